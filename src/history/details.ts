@@ -1,3 +1,4 @@
+import type { Cell } from '../core/report.js';
 import type { Observation } from './observation.js';
 
 /**
@@ -16,4 +17,19 @@ export function packDetails({ details, value, ratio }: Pick<Observation, 'detail
     template: entries.length > 0 ? JSON.stringify(Object.fromEntries(entries)) : null,
     figures: figures.length > 0 ? JSON.stringify(figures) : null,
   };
+}
+
+export function unpackDetails(
+  template: string | null,
+  figures: string | null,
+  own: Pick<Observation, 'value' | 'ratio'>,
+): Observation['details'] {
+  const cells: Record<string, Cell | [number | 'value' | 'ratio']> = JSON.parse(template ?? '{}');
+  const fillings: Record<string, Cell> = { ...JSON.parse(figures ?? '[]'), ...own };
+  return Object.fromEntries(
+    Object.entries(cells).map(([name, cell]) => [
+      name,
+      Array.isArray(cell) ? (fillings[cell[0]] ?? null) : cell,
+    ]),
+  );
 }

@@ -1,4 +1,15 @@
-import type { Cell, Status } from '../core/report.js';
+import type { Cell, ExpectationResult, Status, Trace } from '../core/report.js';
+
+/** What on-call needs beside a result. It is kept for the latest of a series only. */
+export interface Background extends Trace {
+  /** Of a check: a pattern may match this in place of its whole name. */
+  readonly table?: string;
+  /** The value beside what it was graded against, in words. */
+  readonly verdict?: string;
+  readonly expectations?: readonly ExpectationResult[];
+  /** `file:line:column`. */
+  readonly place?: string;
+}
 
 /** One result to keep, from any front end. */
 export interface Observation {
@@ -21,4 +32,5 @@ export interface Observation {
   readonly note?: unknown;
   readonly message: string | null;
   readonly details: Readonly<Record<string, Cell>>;
+  readonly background?: Background;
 }

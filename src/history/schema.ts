@@ -86,5 +86,38 @@ CROSS JOIN _results r ON r.hour = h.hour AND r.series = h.series;
 // What a check keeps from one run for the next, such as a table's columns.
 const NOTES = 'CREATE TABLE _notes (series INTEGER PRIMARY KEY, json TEXT NOT NULL);';
 
+const MONITORING = `
+-- What only the latest result of a series needs.
+CREATE TABLE _current (
+  series INTEGER PRIMARY KEY,
+  at INTEGER NOT NULL,
+  status INTEGER NOT NULL,
+  since INTEGER NOT NULL, -- when it took this status
+  background TEXT, -- JSON
+  watcher TEXT, -- the dmf serve that measures it
+  is_retired INTEGER NOT NULL DEFAULT 0
+);
+
+-- Only what is in trouble, or has yet to be told of, has a row.
+CREATE TABLE _alerts (key TEXT PRIMARY KEY, json TEXT NOT NULL);
+
+-- A target is known by a digest of its address, which may be a secret.
+CREATE TABLE _outbox (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  target TEXT NOT NULL,
+  due INTEGER NOT NULL,
+  attempts INTEGER NOT NULL,
+  json TEXT NOT NULL
+);
+
+CREATE TABLE _silences (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  pattern TEXT NOT NULL,
+  reason TEXT,
+  since INTEGER NOT NULL,
+  until INTEGER NOT NULL
+);
+`;
+
 /** A store's version is how many of these it has had. Add at the end, and never edit one that was released. */
-export const MIGRATIONS: readonly string[] = [FIRST, NOTES];
+export const MIGRATIONS: readonly string[] = [FIRST, NOTES, MONITORING];

@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { storeFault } from './faults.js';
 import { createFile, openFile, versionOf } from './file.js';
+import { type Latest, readLatest, retire } from './latest.js';
 import type { Observation } from './observation.js';
 import {
   type Point,
@@ -30,9 +31,9 @@ export class Store {
   }
 
   /** Keeps all of a run or none of it. With `retain`, in seconds, it also deletes what is older. */
-  record(at: Date, observations: readonly Observation[], retain?: number): void {
+  record(at: Date, observations: readonly Observation[], retain?: number, watcher?: string): void {
     this.within('write', (sqlite) => {
-      writeRun(sqlite, dirname(this.file), at.getTime(), observations);
+      writeRun(sqlite, dirname(this.file), at.getTime(), observations, watcher);
       // A run that is dated in the future must not wipe the present.
       if (retain !== undefined) forgetBefore(sqlite, Math.min(at.getTime(), Date.now()) - retain * 1000);
     });
@@ -40,6 +41,15 @@ export class Store {
 
   series(): StoredSeries[] {
     return this.within('read', (sqlite) => readSeries(sqlite, dirname(this.file))) ?? [];
+  }
+
+  latest(): Latest[] {
+    return this.within('read', (sqlite) => readLatest(sqlite, dirname(this.file))) ?? [];
+  }
+
+  /** Leaves series out of `latest` until they are measured again. Their history stays. */
+  retire(watcher: string, ids: readonly string[]): void {
+    this.within('write', (sqlite) => retire(sqlite, watcher, ids));
   }
 
   /** The summaries of the hours from that of `since` to that of `until`. */
@@ -68,8 +78,8 @@ export class Store {
     this.sqlite = undefined;
   }
 
-  /** Undefined when there is nothing to read. */
-  private within<Result>(purpose: 'read' | 'write', work: (sqlite: Sqlite) => Result): Result | undefined {
+  /** One transaction. Undefined when there is nothing to read. */
+  within<Result>(purpose: 'read' | 'write', work: (sqlite: Sqlite) => Result): Result | undefined {
     try {
       if (!this.sqlite) {
         if (purpose === 'write') createFile(this.file);

@@ -1,5 +1,6 @@
 import { fileOf } from './databases.js';
 import { packDetails } from './details.js';
+import { writeCurrent } from './latest.js';
 import type { Observation } from './observation.js';
 import { HOUR_MS, STATUSES } from './schema.js';
 import type { Sqlite } from './sqlite.js';
@@ -15,6 +16,7 @@ export function writeRun(
   folder: string,
   at: number,
   observations: readonly Observation[],
+  watcher?: string,
 ): void {
   const run = sqlite.insert('INSERT INTO _runs (at) VALUES (?)', at);
   const hour = Math.floor(at / HOUR_MS);
@@ -43,6 +45,7 @@ export function writeRun(
       figures,
     );
     writeHour(sqlite, hour, series, [...earlier, { status, value, ratio }]);
+    writeCurrent(sqlite, series, at, observation, watcher);
   }
 }
 
@@ -53,7 +56,8 @@ export function forgetBefore(sqlite: Sqlite, time: number): void {
   sqlite.run('DELETE FROM _hours WHERE series IN (SELECT id FROM _series) AND hour < ?', hour);
   sqlite.run('DELETE FROM _runs WHERE at < ?', hour * HOUR_MS);
   sqlite.run('DELETE FROM _series WHERE NOT EXISTS (SELECT 1 FROM _hours WHERE series = _series.id)');
-  sqlite.run('DELETE FROM _notes WHERE series NOT IN (SELECT id FROM _series)');
+  for (const table of ['_notes', '_current'])
+    sqlite.run(`DELETE FROM ${table} WHERE series NOT IN (SELECT id FROM _series)`);
 }
 
 /** A series goes by its latest name. A run that never reached the database does not know which it is. */

@@ -108,13 +108,13 @@ test('a run that is dated in the future does not wipe the present', () => {
   expect(query(store.path, 'SELECT * FROM results')).toHaveLength(2);
 });
 
-function firstVersion(): string {
-  const bytes = readFileSync(new URL('fixtures/version-1.db', import.meta.url));
+function storeOfVersion(version: number): string {
+  const bytes = readFileSync(new URL(`fixtures/version-${version}.db`, import.meta.url));
   return join(folderWith({ 'history.db': bytes }), 'history.db');
 }
 
 test('a store of version 1 is read and added to', () => {
-  const store = storeAt(firstVersion());
+  const store = storeAt(storeOfVersion(1));
   store.record(at('20T11:30'), [lag('orders', 60)]);
   expect(
     query(store.path, 'SELECT name, status, value, ratio, details FROM results ORDER BY measured_at'),
@@ -128,8 +128,41 @@ test('a store of version 1 is read and added to', () => {
   ).toMatchObject([{ count: 3, avg: 40, max: 60, p95: 59 }]);
 });
 
+test('a store of version 2 keeps its results and notes', () => {
+  const store = storeAt(storeOfVersion(2));
+  const at = Date.parse('2026-10-20T12:00:00Z');
+  const [nulls, changes] = store.latest();
+  expect(nulls).toMatchObject({ name: 'users NULL_COUNT(email)', status: 'fail', value: 1, at, since: null });
+  expect(nulls?.thresholds).toBe('none (VALUE = 0)');
+  expect(JSON.stringify(changes && store.note(changes.stored))).toContain('email');
+});
+
+test('the latest result of a series says since when it has had its status', () => {
+  const store = storeAt();
+  const details = { owner: 'payments', lag: 30, rows: 7, ratio: 1.5, at: '2026-10-20', isLate: true };
+  const background = { sql: 'SELECT 1' };
+  store.record(at('20T10:00'), [lag('orders', 10)]);
+  store.record(at('20T11:10'), [lag('orders', 20, { status: 'fail' })], undefined, 'serve');
+  store.record(at('20T11:30'), [lag('orders', 30, { status: 'fail', ratio: 1.5, details, background })]);
+  store.record(at('20T11:20'), [lag('orders', 5)]);
+  expect(store.latest()).toMatchObject([
+    { value: 30, status: 'fail', since: at('20T11:10').getTime(), details, background, watcher: 'serve' },
+  ]);
+});
+
+test('a retired series is left out until it is measured again, and keeps its history', () => {
+  const store = storeAt();
+  store.record(at('20T10:00'), [lag('orders', 10), lag('users', 1)], undefined, 'serve');
+  store.retire('another', ['id-users']);
+  store.retire('serve', ['id-orders']);
+  expect(store.latest()).toMatchObject([{ name: 'users' }]);
+  store.record(at('20T11:00'), [lag('orders', 20)]);
+  expect(store.latest()).toMatchObject([{ name: 'orders' }, { name: 'users' }]);
+  expect(query(store.path, 'SELECT * FROM results')).toHaveLength(3);
+});
+
 test('a migration runs once, keeps the history, and shuts out the older version', () => {
-  const path = firstVersion();
+  const path = storeOfVersion(1);
   const next = [...MIGRATIONS, 'CREATE TABLE _later AS SELECT name FROM series'];
   storeAt(path, next).series();
   expect(storeAt(path, next).series()).toMatchObject([{ name: 'orders' }]);
@@ -138,7 +171,7 @@ test('a migration runs once, keeps the history, and shuts out the older version'
 });
 
 test('a migration that fails changes nothing', () => {
-  const path = firstVersion();
+  const path = storeOfVersion(1);
   const before = readFileSync(path);
   expect(() =>
     storeAt(path, [...MIGRATIONS, 'DELETE FROM _results', 'SELECT * FROM absent']).series(),

@@ -1,0 +1,113 @@
+import { unpackDetails } from './details.js';
+import type { Observation } from './observation.js';
+import { readSeries, type StoredSeries } from './read.js';
+import { STATUSES } from './schema.js';
+import type { Sqlite } from './sqlite.js';
+
+/** How a series stands. Times are milliseconds since 1970. */
+export interface Latest extends Observation {
+  readonly stored: StoredSeries;
+  readonly at: number;
+  /** When it took this status. Null for a result from before that was kept. */
+  readonly since: number | null;
+  readonly watcher: string | null;
+}
+
+/** A run as of an earlier time changes nothing, and a one-off run leaves the watcher as it is. */
+export function writeCurrent(
+  sqlite: Sqlite,
+  series: number,
+  at: number,
+  { status, background }: Observation,
+  watcher?: string,
+): void {
+  sqlite.run(
+    `INSERT INTO _current VALUES (?, ?, ?, ?, ?, ?, 0)
+     ON CONFLICT (series) DO UPDATE SET
+       since = iif(status = excluded.status, since, excluded.since),
+       at = excluded.at, status = excluded.status, background = excluded.background,
+       watcher = coalesce(excluded.watcher, watcher), is_retired = 0
+     WHERE excluded.at >= at`,
+    series,
+    at,
+    STATUSES.indexOf(status),
+    at,
+    background ? JSON.stringify(background) : null,
+    watcher ?? null,
+  );
+}
+
+export function retire(sqlite: Sqlite, watcher: string, ids: readonly string[]): void {
+  for (const id of ids)
+    sqlite.run(
+      'UPDATE _current SET is_retired = 1 WHERE watcher = ? AND series IN (SELECT id FROM _series WHERE key = ?)',
+      watcher,
+      id,
+    );
+}
+
+type Text = string | null;
+type Figure = number | null;
+type Row = [number, number, number, Figure, Text, Figure, Text, Text, Text, Text, Figure, Text, Text];
+
+const COLUMNS = [
+  ...['s.id', 'run.at', 'r.status', 'r.value', 'r.exact', 'r.ratio', 'r.message', 'limits.text'],
+  ...['template.text', 'r.figures', 'c.since', 'c.background', 'c.watcher'],
+];
+
+// The hour's results come oldest first, so that the last of each series wins.
+const LAST_HOURS = `FROM _series s
+  CROSS JOIN _results r ON r.series = s.id AND r.hour = (SELECT max(hour) FROM _hours WHERE series = s.id)
+  CROSS JOIN _runs run ON run.id = r.run
+  LEFT JOIN _texts limits ON limits.id = r.thresholds
+  LEFT JOIN _texts template ON template.id = r.template
+  LEFT JOIN _current c ON c.series = s.id
+  WHERE c.is_retired IS NOT 1 AND (c.at IS NULL OR c.at <= run.at)
+  ORDER BY run.at, run.id`;
+
+/** The latest result of every series that has not been retired. */
+export function readLatest(sqlite: Sqlite, folder: string): Latest[] {
+  const rows = new Map(sqlite.select<Row>(COLUMNS, LAST_HOURS).map((row) => [row[0], row]));
+  return readSeries(sqlite, folder).flatMap((stored) => {
+    const row = rows.get(stored.row);
+    return row ? latestOf(stored, row) : [];
+  });
+}
+
+function latestOf(stored: StoredSeries, row: Row): Latest {
+  const [
+    ,
+    at,
+    status,
+    value,
+    exact,
+    ratio,
+    message,
+    thresholds,
+    template,
+    figures,
+    since,
+    background,
+    watcher,
+  ] = row;
+  const { id, kind, name, database, unit } = stored;
+  return {
+    stored,
+    series: id,
+    kind,
+    name,
+    database,
+    unit,
+    status: STATUSES[status] ?? 'error',
+    value,
+    exactValue: exact ?? value?.toString() ?? null,
+    ratio,
+    thresholds: thresholds ?? undefined,
+    message,
+    details: unpackDetails(template, figures, { value, ratio }),
+    background: background === null ? undefined : JSON.parse(background),
+    at,
+    since,
+    watcher,
+  };
+}
