@@ -15,6 +15,9 @@ const ROWS = [
   ['runner'],
   ['dbt', 'pipelines', 'suggest'],
   ['report'],
+  ['alerts'],
+  ['dashboard'],
+  ['monitor'],
   ['cli'],
 ];
 const PURE = ['core', 'parser', 'sql', 'evaluator', 'metrics', 'binder', 'planner', 'trend'];

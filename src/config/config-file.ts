@@ -1,9 +1,9 @@
-import { dirname, isAbsolute, join, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import type { DataFileSpec } from '../core/data-file.js';
 import { DmfError } from '../core/diagnostic.js';
 import { Entry } from './entry.js';
-import { type PipelinesSettings, pipelinesOf } from './pipelines.js';
 import { schemaFaults } from './schema-faults.js';
+import { type Sections, sectionsOf } from './sections.js';
 import type { ConnectionSettings } from './settings.js';
 import { readSource } from './sources.js';
 import { targetIn } from './targets.js';
@@ -17,8 +17,7 @@ export interface Config {
   readonly readOnlyTargets: readonly string[];
   readonly tables: ReadonlyMap<string, () => DataFileSpec>;
   readonly retain?: number;
-  checks(): string[];
-  pipelines(): PipelinesSettings;
+  readonly sections: Sections;
 }
 
 export async function readConfig(path: string, env: Environment): Promise<Config> {
@@ -30,14 +29,12 @@ export async function readConfig(path: string, env: Environment): Promise<Config
   const folder = dirname(path);
   const connections = namedEntries(root.get('connections'));
   const tables = namedEntries(root.get('tables'));
-  const checks = root.get('checks')?.children ?? [];
   return {
     connections: new Map(connections.map(([name, entry]) => [name, connectionOf(entry, folder)])),
     readOnlyTargets: connections.flatMap(([, entry]) => readOnlyTargetOf(entry, folder) ?? []),
     tables: new Map(tables.map(([name, entry]) => [name, tableOf(entry, resolve(folder))])),
     retain: root.get('history')?.get('retain')?.as(RETENTION),
-    pipelines: () => pipelinesOf(root.get('pipelines')),
-    checks: () => checks.map(([, entry]) => pathIn(folder, entry.as(TEXT))),
+    sections: sectionsOf(folder, root),
   };
 }
 
@@ -90,9 +87,4 @@ function tableOf(entry: Entry, folder: string): () => DataFileSpec {
       columns: columns && Object.fromEntries(columns),
     };
   };
-}
-
-/** Stays relative where it can, as reports show it. */
-function pathIn(folder: string, path: string): string {
-  return isAbsolute(path) ? path : join(folder, path);
 }

@@ -5,7 +5,7 @@ import { didYouMean } from '../core/suggest.js';
 import { parseInstant, UTC } from '../core/time.js';
 import type { Config } from './config-file.js';
 import { hidePasswords } from './passwords.js';
-import { type PipelinesSettings, pipelinesOf } from './pipelines.js';
+import { type Sections, sectionsOf } from './sections.js';
 import type { Settings } from './settings.js';
 import { isSameDatabase, MEMORY, targetIn } from './targets.js';
 import { type Kind, SECONDS, TEXT, THREADS, ZONE } from './values.js';
@@ -25,12 +25,9 @@ export interface Options {
   readonly store?: string | false;
 }
 
-export interface LoadedSettings extends Settings {
+export interface LoadedSettings extends Settings, Sections {
   /** How long history is kept, in seconds. For ever when absent. */
   readonly retain?: number;
-  /** The paths under `checks` in the config. */
-  checks(): string[];
-  pipelines(): PipelinesSettings;
 }
 
 const DEFAULT = 'default';
@@ -39,8 +36,7 @@ const NO_CONFIG: Config = {
   connections: new Map(),
   readOnlyTargets: [],
   tables: new Map(),
-  checks: () => [],
-  pipelines: () => pipelinesOf(),
+  sections: sectionsOf(),
 };
 
 export async function loadSettings(options: Options, env: Environment): Promise<LoadedSettings> {
@@ -56,8 +52,7 @@ export async function loadSettings(options: Options, env: Environment): Promise<
     threads: option('--threads', options.threads, THREADS) ?? 4,
     allowWrites: options.allowWrites === true,
     retain: config.retain,
-    checks: config.checks,
-    pipelines: config.pipelines,
+    ...config.sections,
   };
 }
 

@@ -1,7 +1,7 @@
 import type { Context } from '../core/diagnostic.js';
 import type { Exact } from '../core/exact.js';
 import type { Entry } from './entry.js';
-import { BOOLEAN, DURATION, RATIO, TEXT } from './values.js';
+import { BOOLEAN, DURATION, INTERVAL, RATIO, TEXT } from './values.js';
 
 /** A name from the config, and where it was written. */
 export interface Placed {
@@ -22,6 +22,10 @@ export interface PipelineSettings {
 }
 
 export interface PipelinesSettings {
+  /** Whether dmf.yml has the section at all. */
+  readonly isConfigured: boolean;
+  /** Seconds between the runs of `dmf serve`. */
+  readonly every?: number;
   readonly table?: Placed;
   /** By the column's usual name; null for one that the table lacks. */
   readonly columns: ReadonlyMap<string, Placed | null>;
@@ -41,6 +45,8 @@ function nameAt(parent: Entry | undefined, key: string): Placed | undefined {
 export function pipelinesOf(section?: Entry): PipelinesSettings {
   const tiers = section?.get('tiers');
   return {
+    isConfigured: section !== undefined,
+    every: section?.get('every')?.as(INTERVAL),
     table: nameAt(section, 'table'),
     columns: new Map(
       section?.get('columns')?.children.map(([name, entry]) => [name, entry.isNull ? null : placed(entry)]),

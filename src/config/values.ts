@@ -1,3 +1,4 @@
+import { isAbsolute, join } from 'node:path';
 import { SECONDS_IN } from '../core/duration.js';
 import { type Exact, exact } from '../core/exact.js';
 import { isTimeZone, UTC } from '../core/time.js';
@@ -48,6 +49,12 @@ export const TEXT: Kind<string> = {
   read: (text) => (text.trim() === '' ? undefined : text),
 };
 
+/** Stays relative where it can, as reports show it. */
+export const pathIn = (folder: string): Kind<string> => ({
+  ...TEXT,
+  read: (text) => TEXT.read(text) && (isAbsolute(text) ? text : join(folder, text)),
+});
+
 export const DECIMAL_SEPARATOR: Kind<'.' | ','> = {
   wanted: '"." or ","',
   read: (text) => (text === '.' || text === ',' ? text : undefined),
@@ -83,6 +90,12 @@ export const RETENTION: Kind<number> = {
     const seconds = DURATION.read(text)?.toNumber() ?? 0;
     return seconds >= SECONDS_IN.day ? seconds : undefined;
   },
+};
+
+/** In seconds. */
+export const INTERVAL: Kind<number> = {
+  wanted: 'a length of time above 0, such as 30 seconds or 15 minutes',
+  read: (text) => DURATION.read(text)?.toNumber() || undefined,
 };
 
 export const RATIO: Kind<Exact> = {

@@ -1,0 +1,33 @@
+import { type Route, TIERS, type Tier } from '../config/routes.js';
+import { glob } from '../core/glob.js';
+import type { Observation } from '../history/observation.js';
+
+type Subject = Pick<Observation, 'series' | 'kind' | 'name' | 'details' | 'background'>;
+
+export interface Routing {
+  readonly tier: Tier | null;
+  readonly owner: string | null;
+  /** In seconds. */
+  readonly patience: number;
+}
+
+/** The pattern of a route or a silence matches a whole name, a check's table, or an id. */
+export function matcher(pattern: string): (subject: Subject) => boolean {
+  const matches = glob(pattern);
+  return ({ series, name, background }) =>
+    matches(name) || series === pattern || matches(background?.table ?? name);
+}
+
+/** The first route that matches wins. What it leaves out comes from the result itself. */
+export function router(routes: readonly Route[]): (subject: Subject) => Routing {
+  const tests = routes.map((route) => ({ route, matches: matcher(route.match) }));
+  return (subject) => {
+    const route = tests.find(({ matches }) => matches(subject))?.route;
+    const { tier, owner } = subject.details;
+    return {
+      tier: route?.tier ?? TIERS.find((known) => known === tier) ?? null,
+      owner: route?.owner ?? (typeof owner === 'string' ? owner : null),
+      patience: route?.patience ?? 0,
+    };
+  };
+}

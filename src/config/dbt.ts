@@ -1,0 +1,22 @@
+import type { Entry } from './entry.js';
+import { INTERVAL, pathIn, TEXT } from './values.js';
+
+/** The dbt project whose sources `dmf serve` watches. */
+export function dbtOf(section: Entry | undefined, folder: string) {
+  if (!section) return undefined;
+  const list = (key: string) => (section.get(key)?.children ?? []).map(([, entry]) => entry.as(TEXT));
+  return {
+    projectDir: section.get('project')?.as(pathIn(folder)),
+    profilesDir: section.get('profiles_dir')?.as(pathIn(folder)),
+    profile: section.get('profile')?.as(TEXT),
+    target: section.get('target')?.as(TEXT),
+    vars: section.get('vars')?.as(TEXT),
+    select: list('select'),
+    exclude: list('exclude'),
+    /** In place of the profile's. */
+    connection: section.get('connection')?.as(TEXT),
+    every: section.get('every')?.as(INTERVAL),
+  };
+}
+
+export type DbtSettings = NonNullable<ReturnType<typeof dbtOf>>;

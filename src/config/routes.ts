@@ -1,0 +1,28 @@
+import type { Entry } from './entry.js';
+import { DURATION, type Kind, TEXT } from './values.js';
+
+export const TIERS = ['realtime', 'hourly', 'daily'] as const;
+
+export type Tier = (typeof TIERS)[number];
+
+export interface Route {
+  readonly match: string;
+  readonly tier?: Tier;
+  readonly owner?: string;
+  /** How long trouble must last before it is told, in seconds. */
+  readonly patience?: number;
+}
+
+const TIER: Kind<Tier> = {
+  wanted: 'realtime, hourly or daily',
+  read: (text) => TIERS.find((tier) => tier === text),
+};
+
+export function routesOf(list?: Entry): Route[] {
+  return (list?.children ?? []).map(([, entry]) => ({
+    match: (entry.get('match') ?? entry).as(TEXT),
+    tier: entry.get('tier')?.as(TIER),
+    owner: entry.get('owner')?.as(TEXT),
+    patience: entry.get('for')?.as(DURATION).toNumber(),
+  }));
+}

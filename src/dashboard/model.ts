@@ -1,0 +1,72 @@
+// What `/api/status` gives, and all that the page knows. Times are ISO 8601.
+import type { Cell, ExpectationResult, Status } from '../core/report.js';
+
+export interface Overview {
+  readonly version: 1;
+  readonly generatedAt: string;
+  /** Served by a running scheduler; else a report, written once. */
+  readonly isLive: boolean;
+  /** The history was made up, for the demo. */
+  readonly isDemo: boolean;
+  /** False when the scheduler has stalled or cannot store what it finds. `problems` says why. */
+  readonly isHealthy: boolean;
+  /** What is wrong with the monitor itself: a stalled job, a broken edit, an alert that cannot be delivered. */
+  readonly problems: readonly string[];
+  /** An item that is overdue is counted there alone, unless it was failing. */
+  readonly summary: Readonly<Record<Status | 'overdue', number>>;
+  /** The worst first. */
+  readonly items: readonly Item[];
+  readonly silences: readonly SilenceView[];
+  readonly jobs: readonly JobView[];
+}
+
+/** A check, a dbt source or a pipeline, as its latest result shows it. */
+export interface Item {
+  readonly id: string;
+  readonly kind: 'check' | 'source' | 'pipeline';
+  readonly name: string;
+  readonly database: string;
+  readonly status: Status;
+  readonly tier: 'realtime' | 'hourly' | 'daily' | null;
+  readonly owner: string | null;
+  readonly value: number | null;
+  readonly exactValue: string | null;
+  readonly unit: 'seconds' | 'minutes' | 'percent' | null;
+  /** The lag over its SLA. */
+  readonly ratio: number | null;
+  /** The value beside what it was graded against, in words. */
+  readonly verdict: string | null;
+  readonly thresholds: string | null;
+  /** A pipeline's are in seconds. */
+  readonly expectations: readonly ExpectationResult[];
+  /** The cause. */
+  readonly message: string | null;
+  /** A pipeline's hold its SLA and its three lags, by the names of `dmf pipelines --format json`. */
+  readonly details: Readonly<Record<string, Cell>>;
+  readonly sql: string | null;
+  readonly place: string | null;
+  readonly measuredAt: string;
+  /** When it took this status. */
+  readonly since: string | null;
+  /** It should have been measured again by now, so its status may no longer hold. */
+  readonly isOverdue: boolean;
+  readonly silence: SilenceView | null;
+}
+
+export interface SilenceView {
+  readonly pattern: string;
+  readonly reason: string | null;
+  readonly until: string;
+}
+
+export interface JobView {
+  readonly name: string;
+  readonly schedule: string;
+  readonly isRunning: boolean;
+  readonly isStalled: boolean;
+  readonly runs: number;
+  readonly lastEndedAt: string | null;
+  /** In seconds. */
+  readonly lastDuration: number | null;
+  readonly nextAt: string | null;
+}

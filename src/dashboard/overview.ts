@@ -1,0 +1,75 @@
+import { matcher, router } from '../alerts/route.js';
+import { type Route, TIERS } from '../config/routes.js';
+import type { Latest } from '../history/latest.js';
+import type { Silence } from '../history/silences.js';
+import type { Item, Overview, SilenceView } from './model.js';
+
+export type Standing = Omit<Latest, 'stored' | 'watcher'> & { readonly isOverdue: boolean };
+
+/** What only a running scheduler knows. */
+export type Health = Pick<Overview, 'isLive' | 'isDemo' | 'isHealthy' | 'problems' | 'jobs'>;
+
+const WORST_FIRST = ['fail', 'error', 'overdue', 'warn', 'pass', 'measured'] as const;
+
+const iso = (time: number) => new Date(time).toISOString();
+
+/** An old pass is no pass. */
+const stateOf = ({ status, isOverdue }: Item) =>
+  isOverdue && status !== 'fail' && status !== 'error' ? 'overdue' : status;
+
+export function overviewOf(
+  results: readonly Standing[],
+  routes: readonly Route[],
+  silences: readonly Silence[],
+  health: Health,
+  now: number,
+): Overview {
+  const routeOf = router(routes);
+  const views = silences.map(({ pattern, reason, until }) => ({ pattern, reason, until: iso(until) }));
+  const tests = views.map((view) => ({ view, matches: matcher(view.pattern) }));
+  const items = results.map((result) =>
+    itemOf(result, routeOf(result), tests.find(({ matches }) => matches(result))?.view),
+  );
+  const summary = { fail: 0, error: 0, overdue: 0, warn: 0, pass: 0, measured: 0 };
+  for (const item of items) summary[stateOf(item)] += 1;
+  return {
+    version: 1,
+    generatedAt: iso(now),
+    ...health,
+    summary,
+    items: items.sort(worstFirst),
+    silences: views,
+  };
+}
+
+function itemOf(
+  result: Standing,
+  { tier, owner }: Pick<Item, 'tier' | 'owner'>,
+  silence?: SilenceView,
+): Item {
+  const { series, kind, name, database, status, value, exactValue, unit, ratio, message, details } = result;
+  const { verdict = null, expectations = [], sql = null, place = null } = result.background ?? {};
+  return {
+    ...{ id: series, kind, name, database, status, tier, owner, value, exactValue, unit, ratio, verdict },
+    thresholds: result.thresholds || null,
+    ...{ expectations, message, details, sql, place },
+    measuredAt: iso(result.at),
+    since: result.since === null ? null : iso(result.since),
+    isOverdue: result.isOverdue,
+    silence: silence ?? null,
+  };
+}
+
+/** A lag that is NULL is the worst of all. */
+const ratioOf = ({ ratio, value }: Item) => ratio ?? (value === null ? Number.MAX_VALUE : 0);
+
+const tierRank = ({ tier }: Item) => (tier ? TIERS.indexOf(tier) : TIERS.length);
+
+function worstFirst(one: Item, other: Item): number {
+  return (
+    WORST_FIRST.indexOf(stateOf(one)) - WORST_FIRST.indexOf(stateOf(other)) ||
+    tierRank(one) - tierRank(other) ||
+    ratioOf(other) - ratioOf(one) ||
+    Number(one.name > other.name) - Number(one.name < other.name)
+  );
+}
