@@ -1,3 +1,4 @@
+import { alertsOf } from './alerts.js';
 import { dbtOf } from './dbt.js';
 import type { Entry } from './entry.js';
 import { pipelinesOf } from './pipelines.js';
@@ -10,6 +11,7 @@ export function sectionsOf(folder = '.', root?: Entry) {
     checks: () => (root?.get('checks')?.children ?? []).map(([, entry]) => entry.as(pathIn(folder))),
     pipelines: () => pipelinesOf(root?.get('pipelines')),
     dbt: () => dbtOf(root?.get('dbt'), folder),
+    alerts: () => alertsOf(root?.get('alerts')),
     routes: () => routesOf(root?.get('alerts')?.get('routes')),
   };
 }
