@@ -37,7 +37,7 @@ function faultIn(file, specifier) {
 }
 
 const files = readdirSync('src', { recursive: true }).filter(
-  (file) => file.endsWith('.ts') && file.includes(sep),
+  (file) => /\.tsx?$/.test(file) && file.includes(sep),
 );
 for (const file of files) {
   for (const [, specifier] of readFileSync(join('src', file), 'utf8').matchAll(

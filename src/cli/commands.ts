@@ -146,7 +146,20 @@ export const COMMANDS: readonly CommandSpec[] = [
     ],
     load: () => import('./commands/trend.js'),
   },
+  {
+    name: 'report',
+    summary: 'write the dashboard as one HTML file from the stored history, measuring nothing',
+    flags: [
+      'output',
+      { syntax: '--store <file>', help: 'the history to read (default: .dmf/history.db)' },
+      { syntax: '--days <n>', help: 'chart this many days (default: 7)' },
+      'config',
+      { syntax: '--now <instant>', help: 'date the report at this time' },
+    ],
+    examples: ['dmf report --output report.html'],
+    load: () => import('./commands/report.js'),
+  },
 ];
 
 /** Part of the interface, and refused by name until they work. */
-export const NOT_BUILT = ['report', 'serve'];
+export const NOT_BUILT = ['serve'];

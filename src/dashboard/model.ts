@@ -70,3 +70,48 @@ export interface JobView {
   readonly lastDuration: number | null;
   readonly nextAt: string | null;
 }
+
+/** What `/api/history` gives. Its lists are of one length, oldest first. */
+export interface ItemHistory {
+  readonly id: string;
+  readonly since: string;
+  readonly until: string;
+  /** Whether a point is one result, or the summary of an hour. */
+  readonly resolution: 'result' | 'hour';
+  /** Whole seconds after `since`. */
+  readonly times: readonly number[];
+  /** An hour's is its average. Null where it was NULL, or could not be measured. */
+  readonly values: readonly (number | null)[];
+  /** Each hour's maximum. */
+  readonly peaks?: readonly (number | null)[];
+  /** The indexes of the points that failed, and of those that lack a value, in whole or in part. */
+  readonly failed: readonly number[];
+  readonly missing: readonly number[];
+  /** There is too little history to name a drift or a step. */
+  readonly isLearning: boolean;
+  readonly findings: readonly FindingView[];
+}
+
+export interface FindingView {
+  readonly kind: 'drift' | 'step';
+  readonly since: string;
+  readonly before: number;
+  readonly after: number;
+  readonly usualCause: string;
+}
+
+/** What `/api/trends` gives: by id, as much of a history as a row shows. */
+export type Glances = Readonly<Record<string, Glance>>;
+
+export interface Glance {
+  /** The maximum of each of the window's equal parts. */
+  readonly peaks: readonly (number | null)[];
+  readonly findings: readonly FindingView[];
+}
+
+/** All that a report's file holds. */
+export interface Snapshot {
+  readonly overview: Overview;
+  readonly glances: Glances;
+  readonly histories: Readonly<Record<string, ItemHistory>>;
+}

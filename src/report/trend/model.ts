@@ -50,7 +50,7 @@ export function trendsOf(series: readonly Series[], window: Window): Trends {
   return { since: window.since, now: window.now, series: ranked.map(({ trend }) => trend) };
 }
 
-function trendOf(series: Series, { since, now }: Window): Trend {
+export function trendOf(series: Series, { since, now }: Window): Trend {
   const learntFrom = now.getTime() - LEARNING_DAYS * 24 * HOUR_MS;
   const hours = series.hours.filter(({ hour }) => hour + HOUR_MS > since.getTime());
   return {

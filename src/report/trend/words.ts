@@ -32,9 +32,14 @@ export function amountText(value: number | null, unit: Trend['unit']): string {
   return unit === 'percent' ? `${rounded}%` : String(rounded);
 }
 
-export function findingText({ kind, since, before, after }: Finding, { unit }: Trend, zone: string): string {
+export function usualCause({ kind, before, after }: Finding, unit: Trend['unit']): string {
   const isLag = (unit === 'minutes' || unit === 'seconds') && after >= 0;
-  const cause = USUAL_CAUSES[isLag ? (after > before ? 'slower' : 'faster') : 'other'][kind];
+  return USUAL_CAUSES[isLag ? (after > before ? 'slower' : 'faster') : 'other'][kind];
+}
+
+export function findingText(finding: Finding, { unit }: Trend, zone: string): string {
+  const { kind, since, before, after } = finding;
+  const cause = usualCause(finding, unit);
   const change = `${after > before ? 'up' : 'down'} from ${amountText(before, unit)} to ${amountText(after, unit)}`;
   const [day, hour] = timeText(since, zone).split(' ');
   return kind === 'step'
