@@ -2,8 +2,7 @@ import { withHistory } from './cli/history.js';
 import { loadSettings } from './config/load.js';
 import { diagnostic } from './core/diagnostic.js';
 import { createReport, type Report } from './core/report.js';
-import type { History } from './runner/history.js';
-import { Session, Workspace } from './runner/index.js';
+import { type RunOptions, Session, Workspace } from './runner/index.js';
 
 export type { Diagnostic } from './core/diagnostic.js';
 export type { CheckResult, Report } from './core/report.js';
@@ -49,7 +48,7 @@ export async function createRunner({ tables = {}, now, ...options }: RunnerOptio
   return {
     async run(text, { file, signal } = {}) {
       if (isClosed) return createReport({ diagnostics: [diagnostic('usage', 'The runner is closed')] });
-      const run = (history?: History) => new Session(workspace).run([{ text, file }], { signal, history });
+      const run = (stored: RunOptions) => new Session(workspace).run([{ text, file }], { ...stored, signal });
       const report = withHistory({ store: options.store ?? false }, settings, run, signal);
       running.add(report);
       return report.finally(() => running.delete(report));

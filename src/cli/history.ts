@@ -1,14 +1,14 @@
 import { existsSync } from 'node:fs';
 import type { LoadedSettings } from '../config/load.js';
-import { hidePasswords } from '../config/passwords.js';
 import { type Diagnostic, diagnosticsOf } from '../core/diagnostic.js';
-import type { Report } from '../core/report.js';
+import type { Report, Trace } from '../core/report.js';
 import { storeFault } from '../history/faults.js';
 import type { Observation } from '../history/observation.js';
-import type { Point, StoredSeries } from '../history/read.js';
+import { Past } from '../history/past.js';
+import type { Point } from '../history/read.js';
 import type { Store } from '../history/store.js';
-import { checkObservations } from '../report/observations.js';
-import type { History } from '../runner/history.js';
+import { checkObservations, withoutPasswords } from '../report/observations.js';
+import type { RunOptions } from '../runner/index.js';
 import type { Flags } from './flags.js';
 import { interruptedExitCode } from './interrupt.js';
 
@@ -30,10 +30,7 @@ export async function remember(
 ): Promise<Diagnostic[]> {
   const path = pathFor(flags, settings);
   if (path === false || observations.length === 0 || interruptedExitCode() !== undefined) return [];
-  const safe = observations.map((each) => ({
-    ...each,
-    message: each.message && hidePasswords(each.message),
-  }));
+  const safe = observations.map(withoutPasswords);
   try {
     await withStore('write', path, (store) => store.record(new Date(measuredAt), safe, settings.retain));
     return [];
@@ -51,48 +48,17 @@ export async function remember(
 export async function withHistory(
   flags: StoreFlags,
   settings: StoreSettings,
-  run: (history?: History) => Promise<Report>,
+  run: (options: Pick<RunOptions, 'history' | 'traces'>) => Promise<Report>,
   signal?: AbortSignal,
 ): Promise<Report> {
   const path = pathFor(flags, settings);
-  const notes = new Map<string, unknown>();
-  const report = await run(path === false ? undefined : historyIn(path, notes));
-  const observations = signal?.aborted
-    ? []
-    : checkObservations(report).map((each) => ({ ...each, note: notes.get(each.series) }));
+  if (path === false) return run({});
+  const history = new Past((read) => withStore('read', path, read));
+  const traces = new Map<string, Trace>();
+  const report = await run({ history, traces });
+  const observations = signal?.aborted ? [] : checkObservations(report, traces, history.notes);
   const told = await remember(flags, settings, report.measuredAt, observations);
   return { ...report, diagnostics: [...report.diagnostics, ...told] };
-}
-
-/** A store that cannot be read is an error of the checks that need it. */
-function historyIn(path: string, notes: Map<string, unknown>): History {
-  let known: Promise<Map<string, StoredSeries>> | undefined;
-  async function ofSeries<Result>(id: string, read: (store: Store, series: StoredSeries) => Result) {
-    known ??= withStore(
-      'read',
-      path,
-      (store) =>
-        new Map(
-          store
-            .series()
-            .filter((each) => !each.isOfAnotherFolder)
-            .map((each) => [each.id, each]),
-        ),
-    );
-    const series = (await known).get(id);
-    return series && withStore('read', path, (store) => read(store, series));
-  }
-  return {
-    noted: (id) => ofSeries(id, (store, series) => store.note(series)),
-    note: (id, fact) => void notes.set(id, fact),
-    async hours(id, since, until) {
-      const hours = (await ofSeries(id, (store, series) => store.hours(series, since, until))) ?? [];
-      return hours.flatMap(({ avg, max, p95, ...hour }) =>
-        avg === null || max === null || p95 === null ? [] : { ...hour, avg, max, p95 },
-      );
-    },
-    values: (ids, until) => withStore('read', path, (store) => store.points(ids, new Date(0), until)),
-  };
 }
 
 /** Stored values by series, oldest first. A store that cannot be read gives none: `remember` tells of it. */

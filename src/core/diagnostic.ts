@@ -28,11 +28,13 @@ export interface Diagnostic {
   readonly hint?: string;
   readonly file?: string;
   readonly span?: Span;
+  /** The database that could not be reached, without credentials. */
+  readonly unreachable?: string;
   /** Of an internal error only. */
   readonly stack?: string;
 }
 
-export type Context = Pick<Diagnostic, 'hint' | 'file' | 'span'>;
+export type Context = Pick<Diagnostic, 'hint' | 'file' | 'span' | 'unreachable'>;
 
 export function diagnostic(code: DiagnosticCode, message: string, context: Context = {}): Diagnostic {
   return { code, severity: 'error', message: withFullStop(message), ...context };

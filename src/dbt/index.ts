@@ -1,6 +1,7 @@
+import type { Settings } from '../config/settings.js';
 import type { Environment } from '../config/variables.js';
 import type { Diagnostic } from '../core/diagnostic.js';
-import { createReport, type Report } from '../core/report.js';
+import { createReport, type Report, type Trace } from '../core/report.js';
 import type { Engine } from '../dialects/engine.js';
 import { renderPath } from '../dialects/render/queries.js';
 import type { RunOptions, Workspace } from '../runner/index.js';
@@ -10,12 +11,24 @@ import { Tables } from '../runner/servers/tables.js';
 import type { SourceResult } from './artifact.js';
 import { taskOf } from './lower.js';
 import { writtenPath } from './relation.js';
-import { reportWithoutSecrets } from './secrets.js';
+import { hideSecrets, reportWithoutSecrets, traceWithoutSecrets } from './secrets.js';
 import type { SourceTable } from './source.js';
 
 export interface Freshness {
   readonly report: Report;
   readonly results: readonly SourceResult[];
+  /** Engine, host and database. */
+  readonly database: string;
+  readonly traces: ReadonlyMap<string, Trace>;
+}
+
+/** The settings with this database as their only one. */
+export function onlyOn<Given extends Settings>(settings: Given, url: string): Given {
+  return {
+    ...settings,
+    connections: new Map([[settings.current, { target: () => url }]]),
+    tables: new Map(),
+  };
 }
 
 export function checkSources(
@@ -27,7 +40,8 @@ export function checkSources(
 ): Promise<Freshness> {
   return Run.during(workspace, options.signal, async (run) => {
     const tasks = sources.map((source) => taskOf(source, workspace.current));
-    const { checks, diagnostics } = await measureTasks(new Tables(run), tasks, options);
+    const traces = new Map<string, Trace>();
+    const { checks, diagnostics } = await measureTasks(new Tables(run), tasks, { ...options, traces });
     const { measuredAt, connections } = run;
     const report = reportWithoutSecrets(
       createReport({ measuredAt, connections, checks, diagnostics: [...warnings, ...diagnostics] }),
@@ -35,6 +49,8 @@ export function checkSources(
     );
     return {
       report,
+      database: hideSecrets(workspace.current.target.description, env),
+      traces: new Map([...traces].map(([id, trace]) => [id, traceWithoutSecrets(trace, env)])),
       results: report.checks.flatMap((check, index) =>
         sources[index] ? { source: sources[index], check } : [],
       ),

@@ -1,6 +1,6 @@
 import type { Environment } from '../config/variables.js';
 import type { Diagnostic } from '../core/diagnostic.js';
-import type { Report } from '../core/report.js';
+import type { Report, Trace } from '../core/report.js';
 
 export const isSecret = (variable: string): boolean => variable.startsWith('DBT_ENV_SECRET_');
 
@@ -19,7 +19,13 @@ export function diagnosticWithoutSecrets(found: Diagnostic, env: Environment): D
     message: hideSecrets(found.message, env),
     hint: hide(found.hint),
     stack: hide(found.stack),
+    unreachable: hide(found.unreachable),
   };
+}
+
+export function traceWithoutSecrets({ sql, unreachable, parents }: Trace, env: Environment): Trace {
+  const hide = (text?: string) => text && hideSecrets(text, env);
+  return { sql: hide(sql), unreachable: hide(unreachable), parents };
 }
 
 /** A profile's host, user or database may be a secret, and engines repeat them in their errors. */

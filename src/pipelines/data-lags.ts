@@ -4,7 +4,7 @@ import { latest, type Micros, SECOND } from '../core/time.js';
 import { instantOf, isBefore, isFrom, latestOf, startOfFuture } from '../metrics/latest.js';
 import { TIMES } from '../metrics/metric.js';
 import { keep } from '../metrics/passes.js';
-import type { Prober } from '../runner/measure/prober.js';
+import type { Asker } from '../runner/measure/prober.js';
 import { or, rowCount } from '../sql/build.js';
 import type { Probe, Rows } from '../sql/probe.js';
 import { columnNamed } from './names.js';
@@ -40,7 +40,7 @@ function columnsOf(table: PlacedTable, { eventTime, ingestTime, watermark }: Pip
 /** Binds now and measures when called, so that the probes of all pipelines can be planned together. */
 export function bindDataTimes(table: PlacedTable, settings: PipelineSettings, boundAt: Micros) {
   const columns = columnsOf(table, settings, boundAt);
-  return async (prober: Prober): Promise<DataTimes> => {
+  return async (prober: Asker): Promise<DataTimes> => {
     const ask = async (probe: Probe) => {
       const { values, now } = await prober.ask(probe);
       return { value: [...values.values()][0] ?? null, now };

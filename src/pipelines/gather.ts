@@ -5,6 +5,7 @@ import { didYouMean } from '../core/suggest.js';
 import type { RunOptions, Workspace } from '../runner/index.js';
 import { Prober } from '../runner/measure/prober.js';
 import { idOf } from '../runner/measure/results.js';
+import { Tracer } from '../runner/measure/tracer.js';
 import { tableKey } from '../runner/script/site.js';
 import { homeOf } from '../runner/servers/locate.js';
 import type { Tables } from '../runner/servers/tables.js';
@@ -25,12 +26,8 @@ export async function gather(tables: Tables, settings: PipelinesSettings, option
   const needsNoMetadata =
     !settings.table && entries.length > 0 && entries.every(({ sla, table }) => sla && table);
   if (!table && !needsNoMetadata) throw await missingTable(tables, named, EXPECTED);
-  const records = new Map(
-    (table ? await readMetadata(tables.run, table, settings.columns) : []).map((record) => [
-      record.name,
-      record,
-    ]),
-  );
+  const read = table && (await readMetadata(tables.run, table, settings.columns));
+  const records = new Map(read?.records.map((record) => [record.name, record]));
 
   const names = chosen(
     [...new Set([...records.keys(), ...settings.data.keys()])],
@@ -50,6 +47,7 @@ export async function gather(tables: Tables, settings: PipelinesSettings, option
       database: connection.target.description,
       settings: entry,
       record: records.get(pipeline),
+      sql: read ? [read.sql] : [],
     };
   });
   const unclaimed = [...records.keys()].filter((pipeline) => !settings.data.has(pipeline));
@@ -115,11 +113,13 @@ async function withData(
   const prober = new Prober(tables.run);
   let done = 0;
   return Promise.all(
-    bindings.map(({ facts, binding }) =>
-      binding
-        .then(async (measure): Promise<Facts> => ({ ...facts, data: await measure?.(prober) }))
-        .catch((error): Facts => ({ ...facts, fault: diagnosticsOf(error)[0] }))
-        .finally(() => onProgress?.(++done, known.length)),
-    ),
+    bindings.map(async ({ facts, binding }): Promise<Facts> => {
+      const tracer = new Tracer(tables.run, prober);
+      const found = await binding
+        .then(async (measure) => ({ data: await measure?.(tracer) }))
+        .catch((error) => ({ fault: diagnosticsOf(error)[0] }));
+      onProgress?.(++done, known.length);
+      return { ...facts, ...found, sql: [...(facts.sql ?? []), ...tracer.sql] };
+    }),
   );
 }

@@ -4,6 +4,7 @@ import { fault } from '../core/diagnostic.js';
 import { SECONDS_IN } from '../core/duration.js';
 import { type Exact, exact } from '../core/exact.js';
 import type { Micros } from '../core/time.js';
+import { rendererFor } from '../dialects/render/queries.js';
 import { instantOf } from '../metrics/latest.js';
 import { NUMBERS, TIMES } from '../metrics/metric.js';
 import type { Run } from '../runner/servers/run.js';
@@ -45,14 +46,15 @@ export async function readMetadata(
   run: Run,
   table: PlacedTable,
   renamed: PipelinesSettings['columns'],
-): Promise<RunRecord[]> {
+): Promise<{ records: RunRecord[]; sql: string }> {
   const columns = Object.entries(COLUMNS).map(([usual, accepts]) => {
     const own = renamed.get(usual);
     const remedy = `In dmf.yml, name the column that holds it: pipelines: { columns: { ${usual}: its_name } }.`;
     return own === null ? NULL : columnNamed(table, own?.text ?? usual, accepts, remedy);
   });
   const server = await run.server(run.workspace.named(table.place.connection));
-  const { rows, now } = await server.select(select(columns, { from: { kind: 'table', path: table.path } }));
+  const query = select(columns, { from: { kind: 'table', path: table.path } });
+  const { rows, now } = await server.select(query);
 
   const records = rows.map((row): RunRecord => {
     const read = <Value>(name: keyof typeof COLUMNS, decode: (text: string, column: Expr) => Value) => {
@@ -78,7 +80,7 @@ export async function readMetadata(
     };
   });
   refuseRepeats(records, table);
-  return records;
+  return { records, sql: `${rendererFor(server.connection.dialect, now).query(query)};` };
 }
 
 function refuseRepeats(records: readonly RunRecord[], table: PlacedTable): void {

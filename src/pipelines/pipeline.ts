@@ -14,6 +14,8 @@ export interface Facts {
   readonly settings?: PipelineSettings;
   readonly record?: RunRecord;
   readonly data?: DataTimes;
+  /** The queries that its lags come from. */
+  readonly sql?: readonly string[];
   /** Why its table could not be measured. */
   readonly fault?: Diagnostic;
 }

@@ -1,6 +1,6 @@
 import { formatDuration, SECONDS_IN } from '../core/duration.js';
 import { divide, exact } from '../core/exact.js';
-import type { CheckResult, Status } from '../core/report.js';
+import type { CheckResult, ExpectationResult, Status } from '../core/report.js';
 import type { Observation } from '../history/observation.js';
 import type { Lag, Pipeline } from './pipeline.js';
 import { sentencesOf } from './sentences.js';
@@ -49,8 +49,33 @@ function thresholdsOf({ sla, criticalLag }: Pipeline): string | undefined {
   return `WARN over ${formatDuration(sla.toNumber())}, CRITICAL over ${formatDuration(criticalLag.toNumber())}`;
 }
 
+function expectationsOf({ lags, sla, criticalLag, fault }: Pipeline): ExpectationResult[] {
+  const limits = [
+    ['within_sla', sla, 'warn'],
+    ['not_critical', criticalLag, 'error'],
+  ] as const;
+  return limits.flatMap(([name, limit, severity]) =>
+    limit
+      ? {
+          name,
+          expression: `VALUE <= ${limit}`,
+          severity,
+          met: fault ? null : (lags.graded?.lte(limit) ?? false),
+        }
+      : [],
+  );
+}
+
+function verdictOf({ lags: { graded }, sla, ratio }: Pipeline): string | undefined {
+  if (!graded) return undefined;
+  const lag = `${formatDuration(graded.toNumber())} behind`;
+  if (!sla || !ratio) return lag;
+  // Rounded up, so that a lag over its SLA never reads as 1 times it.
+  return `${lag}, ${ratio.times(100).ceil().div(100)} times its SLA of ${formatDuration(sla.toNumber())}`;
+}
+
 export function asObservation(pipeline: Pipeline): Observation {
-  const { id, name, database, lags, ratio, findings } = pipeline;
+  const { id, name, database, lags, ratio, findings, sql, fault } = pipeline;
   return {
     series: id,
     kind: 'pipeline',
@@ -64,16 +89,18 @@ export function asObservation(pipeline: Pipeline): Observation {
     thresholds: thresholdsOf(pipeline),
     message: messageOf(pipeline),
     details: { ...figuresOf(pipeline), findings: findings.join(',') },
+    background: {
+      verdict: verdictOf(pipeline),
+      expectations: expectationsOf(pipeline),
+      sql: sql?.join('\n') || undefined,
+      unreachable: fault?.unreachable,
+    },
   };
 }
 
 /** As a check of the graded lag in seconds, for the exit code, JUnit and Markdown. */
 export function asCheck(pipeline: Pipeline): CheckResult {
-  const { id, name, connection, lags, sla, criticalLag, settings, owner, tier, fault } = pipeline;
-  const limits = [
-    ['within_sla', sla, 'warn'],
-    ['not_critical', criticalLag, 'error'],
-  ] as const;
+  const { id, name, connection, lags, settings, owner, tier } = pipeline;
   const { line = 1, column = 1 } = settings?.place.span?.start ?? {};
   return {
     id,
@@ -88,16 +115,7 @@ export function asCheck(pipeline: Pipeline): CheckResult {
     exactValue: lags.graded?.toString() ?? null,
     unit: 'seconds',
     status: statusOf(pipeline),
-    expectations: limits.flatMap(([name, limit, severity]) =>
-      limit
-        ? {
-            name,
-            expression: `VALUE <= ${limit}`,
-            severity,
-            met: fault ? null : (lags.graded?.lte(limit) ?? false),
-          }
-        : [],
-    ),
+    expectations: expectationsOf(pipeline),
     message: messageOf(pipeline),
     details: { ...(owner && { owner }), ...(tier && { tier }) },
     location: { file: settings?.place.file ?? null, line, column },

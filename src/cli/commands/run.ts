@@ -11,8 +11,8 @@ export const action: Action = (paths, flags) =>
     const settings = await settingsFrom(flags);
     const asked = { select: flags.select, failingRows: option('--failing-rows', flags.failingRows, ROWS) };
     const sources = await sourcesFrom(paths, flags, settings);
-    const report = await withHistory(flags, settings, (history) =>
-      withSession(settings, (session, options) => session.run(sources, { ...options, ...asked, history })),
+    const report = await withHistory(flags, settings, (stored) =>
+      withSession(settings, (session, options) => session.run(sources, { ...options, ...asked, ...stored })),
     );
     return { report, sources };
   });

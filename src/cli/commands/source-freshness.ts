@@ -4,7 +4,7 @@ import { MEMORY } from '../../config/targets.js';
 import { diagnosticsOf, fault } from '../../core/diagnostic.js';
 import { createReport, EXIT } from '../../core/report.js';
 import { artifactOf, hasNewData, readState, writeArtifact } from '../../dbt/artifact.js';
-import { checkSources, sqlOf } from '../../dbt/index.js';
+import { checkSources, onlyOn, sqlOf } from '../../dbt/index.js';
 import { type Project, readProject } from '../../dbt/project/index.js';
 import { hideSecrets } from '../../dbt/secrets.js';
 import { engineFor } from '../../dialects/index.js';
@@ -54,11 +54,10 @@ export async function action(_: readonly string[], { output, ...flags }: DbtFlag
     const warnError = flags.warnError ?? switchedBy('WARN_ERROR') ?? project.warnError;
     const writesArtifact = flags.writeJson ?? switchedBy('WRITE_JSON') ?? true;
     const settings = await settingsFor(project, flags);
-    const freshness = await withWorkspace(settings, async (workspace, options) => ({
-      ...(await checkSources(workspace, project.sources, project.diagnostics, env, options)),
-      database: workspace.current.target.description,
-    }));
-    const observations = sourceObservations(freshness.results, freshness.database);
+    const freshness = await withWorkspace(settings, (workspace, options) =>
+      checkSources(workspace, project.sources, project.diagnostics, env, options),
+    );
+    const observations = sourceObservations(freshness);
     const unstored = await remember(flags, settings, freshness.report.measuredAt, observations);
 
     const folder = resolve(project.folder, flags.targetPath ?? variable('TARGET_PATH') ?? project.targetPath);
@@ -92,11 +91,7 @@ async function settingsFor(project: Project, flags: DbtFlags): Promise<LoadedSet
     db: MEMORY,
     threads: flags.threads ?? threads?.toString(),
   });
-  return {
-    ...settings,
-    connections: new Map([[settings.current, { target: () => url }]]),
-    tables: new Map(),
-  };
+  return onlyOn(settings, url);
 }
 
 async function dryRun(project: Project, flags: DbtFlags): Promise<Findings> {

@@ -4,7 +4,6 @@ import { type Diagnostic, isError } from '../../core/diagnostic.js';
 import type { Report } from '../../core/report.js';
 import type { Source } from '../../core/span.js';
 import { renderResults } from '../../report/text.js';
-import type { History } from '../../runner/history.js';
 import { type RunOptions, Session, Workspace } from '../../runner/index.js';
 import { complain } from '../deliver.js';
 import type { Flags } from '../flags.js';
@@ -73,8 +72,8 @@ export class Conversation {
   /** Trying things out is no history, unless a store was named. */
   private measure(options: RunOptions, work: (options: RunOptions) => Promise<Report>): Promise<Report> {
     const failingRows = option('--failing-rows', this.flags.failingRows, ROWS);
-    const run = (history?: History) =>
-      withProgress((onProgress) => work({ ...options, onProgress, history, failingRows }));
+    const run = (stored: RunOptions) =>
+      withProgress((onProgress) => work({ ...options, ...stored, onProgress, failingRows }));
     return withHistory({ store: this.flags.store ?? false }, this.settings, run, options.signal);
   }
 

@@ -30,6 +30,7 @@ export function taskOf(workspace: Workspace, check: Check, history?: History): T
 
   return {
     ...identity,
+    originKey: check.origin && checkKey(check.origin),
     subject: { ...describeCheck(check), unit: metric.unit ?? null },
     expectations: expectations.map((expectation) => ({ ...expectation, name: expectation.name.name })),
     grouping: grouping && { columns: grouping.columns.map(({ name }) => name), limit: grouping.limit },

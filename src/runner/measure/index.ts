@@ -1,5 +1,5 @@
 import { type Diagnostic, diagnosticsOf, notice } from '../../core/diagnostic.js';
-import type { CheckResult } from '../../core/report.js';
+import type { CheckResult, Trace } from '../../core/report.js';
 import { MAX_GROUPS } from '../../sql/probe.js';
 import { keyOf } from '../../sql/walk.js';
 import type { History } from '../history.js';
@@ -7,16 +7,19 @@ import type { Tables } from '../servers/tables.js';
 import { withAnomalies } from './anomalies.js';
 import { withFailingRows } from './at-fault.js';
 import { grade, unmeasured } from './grade.js';
-import { Prober } from './prober.js';
+import { type Asker, Prober } from './prober.js';
 import { type Group, groupsOf, readGroup } from './readings.js';
-import { resultOf } from './results.js';
+import { idOf, resultOf } from './results.js';
 import type { BoundTask, Task } from './task.js';
+import { Tracer } from './tracer.js';
 
 export interface MeasureOptions {
   onProgress?(done: number, total: number): void;
   /** How many of the rows that a check counted to fetch, where it did not pass. */
   readonly failingRows?: number;
   readonly history?: History;
+  /** Is given the trace of each result, by its id. */
+  readonly traces?: Map<string, Trace>;
   /** Shares no query between checks. The conformance suite proves that the values are the same. */
   readonly isUnpacked?: boolean;
 }
@@ -36,15 +39,17 @@ export async function measureTasks(tables: Tables, tasks: readonly Task[], optio
   );
   const judgedRows = new Set(judged);
   const shared = new Prober(tables.run);
+  const unreachable = new Map<string, string | undefined>();
 
   function failure(task: Task, error: unknown, group?: Group): CheckResult {
     const faults = diagnosticsOf(error, task.place);
     diagnostics.push(...faults.filter(({ code }) => code === 'internal'));
-    return resultOf(task, unmeasured(task, faults), group);
+    const result = resultOf(task, unmeasured(task, faults), group);
+    unreachable.set(result.id, faults[0]?.unreachable);
+    return result;
   }
 
-  async function measure(task: Task, bound: BoundTask): Promise<CheckResult[]> {
-    const prober = options.isUnpacked ? new Prober(tables.run) : shared;
+  async function measure(task: Task, bound: BoundTask, prober: Asker): Promise<CheckResult[]> {
     const mayBeEmpty = judgedRows.has(rowsKey(bound));
     const resultFor = (group?: Group) =>
       readGroup(prober, bound.measurement, group).then(
@@ -73,16 +78,31 @@ export async function measureTasks(tables: Tables, tasks: readonly Task[], optio
     return [];
   }
 
+  function trace(task: Task, tracer: Tracer, results: readonly CheckResult[]): void {
+    if (!options.traces) return;
+    const sql = tracer.sql.join('\n') || undefined;
+    const family = [idOf(task), ...(task.originKey ? [idOf({ ...task, key: task.originKey })] : [])];
+    for (const { id } of results)
+      options.traces.set(id, {
+        sql,
+        unreachable: unreachable.get(id),
+        parents: family.filter((one) => one !== id),
+      });
+  }
+
   let done = 0;
   const results = await Promise.all(
-    bindings.map(({ task, binding }) =>
-      binding
-        .then((bound) =>
-          bound ? measure(task, bound).then((results) => complete(task, bound, results)) : skip(task),
+    bindings.map(async ({ task, binding }) => {
+      const tracer = new Tracer(tables.run, options.isUnpacked ? new Prober(tables.run) : shared);
+      const own = await binding
+        .then(async (bound) =>
+          bound ? complete(task, bound, await measure(task, bound, tracer)) : skip(task),
         )
-        .catch((error) => [failure(task, error)])
-        .finally(() => options.onProgress?.(++done, tasks.length)),
-    ),
+        .catch((error) => [failure(task, error)]);
+      trace(task, tracer, own);
+      options.onProgress?.(++done, tasks.length);
+      return own;
+    }),
   );
   return { checks: results.flat(), diagnostics };
 }

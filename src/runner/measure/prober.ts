@@ -15,6 +15,8 @@ export interface Answer {
   readonly values: ReadonlyMap<string, Exact | null>;
 }
 
+export type Asker = Pick<Prober, 'ask'>;
+
 type Answers = ReadonlyMap<Probe, Answer | Error>;
 
 export const groupKey = (cells: readonly Cell[]): string => JSON.stringify(cells);

@@ -1,16 +1,16 @@
 import { fault } from '../../core/diagnostic.js';
 import type { Cell } from '../../core/report.js';
 import { isMeasurement, type Measurement, type Reading } from '../../metrics/metric.js';
-import { groupKey, type Prober } from './prober.js';
+import { type Asker, groupKey } from './prober.js';
 
 export type Group = readonly Cell[];
 
-const askAll = (prober: Prober, { probes }: Measurement) =>
+const askAll = (prober: Asker, { probes }: Measurement) =>
   Promise.all(Object.entries(probes).map(async ([name, probe]) => ({ name, ...(await prober.ask(probe)) })));
 
 /** Takes a measurement through as many rounds as it asks for. */
 export async function readGroup(
-  prober: Prober,
+  prober: Asker,
   measurement: Measurement,
   group: Group = [],
 ): Promise<Reading> {
@@ -23,7 +23,7 @@ export async function readGroup(
 }
 
 /** The groups that a measurement's first round finds, in order. */
-export async function groupsOf(prober: Prober, measurement: Measurement, limit: number): Promise<Group[]> {
+export async function groupsOf(prober: Asker, measurement: Measurement, limit: number): Promise<Group[]> {
   const keys = new Set((await askAll(prober, measurement)).flatMap(({ values }) => [...values.keys()]));
   if (keys.size > limit) {
     throw fault('query', `There are more than ${limit} groups`, {

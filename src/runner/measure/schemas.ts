@@ -32,7 +32,7 @@ async function onEachTable(run: Run, check: Check): Promise<Check[]> {
       span: name.span,
     };
     const parts = name.parts.map((old) => (old.name === EVERY_TABLE ? part : old));
-    return { ...check, target: { ...target, type: 'TABLE', name: { ...name, parts } } };
+    return { ...check, origin: check, target: { ...target, type: 'TABLE', name: { ...name, parts } } };
   });
 }
 

@@ -14,6 +14,8 @@ export interface Task {
   readonly connection: Connection;
   /** Tells it from the other tasks of its database, from run to run. */
   readonly key: string;
+  /** The key of the association on a schema that it comes from. */
+  readonly originKey?: string;
   readonly subject: Pick<CheckResult, 'table' | 'metric' | 'columns' | 'arguments' | 'filter' | 'unit'>;
   readonly expectations: readonly Criterion[];
   readonly grouping?: { readonly columns: readonly string[]; readonly limit?: number };

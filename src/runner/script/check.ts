@@ -13,6 +13,8 @@ export interface Check {
   readonly association: Association;
   readonly site: Site;
   readonly isSuspended: boolean;
+  /** The association on a schema that it comes from. */
+  readonly origin?: Check;
 }
 
 /** What DROP and MODIFY name, less the lambda, which they may leave out. */

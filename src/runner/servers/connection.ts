@@ -89,8 +89,10 @@ export class Connection {
     if (!(error instanceof DmfError) || (error.code !== 'connection' && error.code !== 'timeout'))
       return error;
     const [found] = error.diagnostics;
+    const { description } = this.target;
+    const message = `Connection ${this.name} (${description}): ${found.message}`;
     return new DmfError([
-      { ...found, message: `Connection ${this.name} (${this.target.description}): ${found.message}` },
+      { ...found, message, ...(error.code === 'connection' && { unreachable: description }) },
     ]);
   }
 }

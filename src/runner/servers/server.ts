@@ -1,3 +1,4 @@
+import { DmfError } from '../../core/diagnostic.js';
 import { exact } from '../../core/exact.js';
 import type { Micros } from '../../core/time.js';
 import type { Result, Row } from '../../dialects/engine.js';
@@ -22,9 +23,15 @@ export class Server {
   private readonly clockOffset: Micros;
 
   static async open(connection: Connection, signal: AbortSignal, fixedNow?: Micros): Promise<Server> {
-    const { rows } = await connection.use(signal, (driver, limited) =>
-      driver.read(connection.engine.catalogue.session, limited),
-    );
+    const { rows } = await connection
+      .use(signal, (driver, limited) => driver.read(connection.engine.catalogue.session, limited))
+      .catch((error) => {
+        // A server that cannot tell the time within the limit is as good as down.
+        const isSilent = error instanceof DmfError && error.code === 'timeout';
+        throw isSilent
+          ? new DmfError([{ ...error.diagnostics[0], unreachable: connection.target.description }])
+          : error;
+      });
     return new Server(connection, signal, rows, fixedNow);
   }
 
