@@ -18,6 +18,10 @@ export interface CommandSpec {
 const DATABASE = ['db', 'table', 'config', 'now', 'timezone', 'allowWrites', 'timeout', 'threads'] as const;
 const REPORTING = ['warnError', 'format', 'output', 'report'] as const;
 const HISTORY = ['store', 'noStore'] as const;
+const PIPELINES: readonly Flag[] = [
+  { syntax: '--metadata-table <name>', help: 'the table or view to read (default: pipeline_metadata)' },
+  { syntax: '--critical-ratio <ratio>', help: 'CRITICAL over this many times the SLA (default: 1.5)' },
+];
 
 export const COMMANDS: readonly CommandSpec[] = [
   {
@@ -115,8 +119,7 @@ export const COMMANDS: readonly CommandSpec[] = [
     name: 'pipelines',
     summary: "grade each pipeline's lag against its SLA, from a metadata table and from its data",
     flags: [
-      { syntax: '--metadata-table <name>', help: 'the table or view to read (default: pipeline_metadata)' },
-      { syntax: '--critical-ratio <ratio>', help: 'CRITICAL over this many times the SLA (default: 1.5)' },
+      ...PIPELINES,
       { syntax: '--select <pattern>', help: 'only the pipelines of this name', repeats: true },
       ...DATABASE.filter((flag) => flag !== 'allowWrites'),
       ...REPORTING,
@@ -159,7 +162,31 @@ export const COMMANDS: readonly CommandSpec[] = [
     examples: ['dmf report --output report.html'],
     load: () => import('./commands/report.js'),
   },
+  {
+    name: 'serve',
+    operands: '[path...]',
+    summary: 'run checks, dbt sources and pipelines on their schedules, send alerts, and serve a dashboard',
+    flags: [
+      { syntax: '--port <port>', help: 'listen here; 0 takes any free port (default: 8642)' },
+      { syntax: '--host <address>', help: 'listen here; off loopback it needs a token (default: 127.0.0.1)' },
+      {
+        syntax: '--token <token>',
+        help: 'ask this of every request (default: DMF_TOKEN, which ps cannot show)',
+      },
+      {
+        syntax: '--allow-host <name>',
+        help: 'accept this Host header from a proxy on this machine',
+        repeats: true,
+      },
+      { syntax: '--demo', help: 'show a week of generated history, with no database' },
+      'execute',
+      ...DATABASE.filter((flag) => flag !== 'now'),
+      'select',
+      ...PIPELINES,
+      { syntax: '--store <file>', help: 'keep history and alerts here (default: .dmf/history.db)' },
+      { syntax: '--no-store', help: 'keep them only until it ends' },
+    ],
+    examples: ['dmf serve --demo', 'dmf serve checks/ --db postgres://app@localhost/shop'],
+    load: () => import('./commands/serve.js'),
+  },
 ];
-
-/** Part of the interface, and refused by name until they work. */
-export const NOT_BUILT = ['serve'];

@@ -7,13 +7,16 @@ import { type Flags, splitPair } from './flags.js';
 
 const CONFIG_FILE = 'dmf.yml';
 
+export const configFileOf = (flags: Flags) =>
+  flags.config ?? (existsSync(CONFIG_FILE) ? CONFIG_FILE : undefined);
+
 export function settingsFrom(flags: Flags): Promise<LoadedSettings> {
-  const config = flags.config ?? (existsSync(CONFIG_FILE) ? CONFIG_FILE : undefined);
+  const config = configFileOf(flags);
   return loadSettings({ ...flags, config, tables: flags.table?.map(splitPair) }, process.env);
 }
 
 /** The paths, then each `-e`. With neither, the config's `checks`. */
-export async function sourcesFrom(
+export async function anySourcesFrom(
   paths: readonly string[],
   { execute = [] }: Flags,
   settings: LoadedSettings,
@@ -21,7 +24,12 @@ export async function sourcesFrom(
   const given = paths.length + execute.length > 0;
   const files = await readSources(given ? paths : settings.checks());
   const typed = execute.map((text, index) => ({ text, file: index === 0 ? '<sql>' : `<sql ${index + 1}>` }));
-  if (files.length + typed.length > 0) return [...files, ...typed];
+  return [...files, ...typed];
+}
+
+export async function sourcesFrom(...given: Parameters<typeof anySourcesFrom>): Promise<Source[]> {
+  const sources = await anySourcesFrom(...given);
+  if (sources.length > 0) return sources;
   throw fault('nothing-to-run', 'There is nothing to run.', {
     hint: `Name a file or a folder, give -e SQL, or list checks in ${CONFIG_FILE}.`,
   });

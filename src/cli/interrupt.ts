@@ -23,6 +23,15 @@ export async function interruptibly<Result>(work: (signal: AbortSignal) => Promi
   }
 }
 
+/** For work whose usual end is a signal, which then decides no exit code. */
+export async function untilStopped<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+  try {
+    return await interruptibly(work);
+  } finally {
+    received = undefined;
+  }
+}
+
 /** The code that a shell gives to a process which that signal ended, if one came. */
 export function interruptedExitCode(): number | undefined {
   return received && 128 + constants.signals[received];

@@ -4,7 +4,7 @@ import { hidePasswords } from '../config/passwords.js';
 import { type DmfError, fault } from '../core/diagnostic.js';
 import { EXIT } from '../core/report.js';
 import { didYouMean } from '../core/suggest.js';
-import { COMMANDS, type CommandSpec, NOT_BUILT } from './commands.js';
+import { COMMANDS, type CommandSpec } from './commands.js';
 import { withCommandFirst } from './dbt-flags.js';
 import { FLAGS, type Flag, type FlagName, type Flags } from './flags.js';
 import { print } from './streams.js';
@@ -106,7 +106,6 @@ function usageFault(
 }
 
 function unknownCommand(word: string): DmfError {
-  if (NOT_BUILT.includes(word)) return fault('unsupported', `The command ${word} is not supported yet.`);
   const names = COMMANDS.map(({ name }) => name);
   if (names.includes(word)) return fault('usage', `The command ${word} must come first, before any option.`);
   const hint = /\.sql$/i.test(word) ? `To run a file, write: dmf run ${word}` : didYouMean(word, names);

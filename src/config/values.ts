@@ -29,6 +29,11 @@ export const DAYS: Kind<number> = {
   read: (text) => numberIn(text, /^\d+$/, 1, 3660),
 };
 
+export const PORT: Kind<number> = {
+  wanted: 'a whole number from 0 to 65535',
+  read: (text) => numberIn(text, /^\d+$/, 0, 65_535),
+};
+
 export const ROWS: Kind<number> = {
   wanted: 'a whole number from 1 to 100000',
   read: (text) => numberIn(text, /^\d+$/, 1, 100_000),

@@ -18,6 +18,8 @@ export interface Overview {
   readonly items: readonly Item[];
   readonly silences: readonly SilenceView[];
   readonly jobs: readonly JobView[];
+  /** How many messages wait to be delivered. Absent in a report. */
+  readonly queuedAlerts?: number;
 }
 
 /** A check, a dbt source or a pipeline, as its latest result shows it. */

@@ -7,7 +7,7 @@ import type { Item, Overview, SilenceView } from './model.js';
 export type Standing = Omit<Latest, 'stored' | 'watcher'> & { readonly isOverdue: boolean };
 
 /** What only a running scheduler knows. */
-export type Health = Pick<Overview, 'isLive' | 'isDemo' | 'isHealthy' | 'problems' | 'jobs'>;
+export type Health = Pick<Overview, 'isLive' | 'isDemo' | 'isHealthy' | 'problems' | 'jobs' | 'queuedAlerts'>;
 
 const WORST_FIRST = ['fail', 'error', 'overdue', 'warn', 'pass', 'measured'] as const;
 

@@ -21,6 +21,8 @@ export interface Target {
   readonly description: string;
   /** Lives in this process and ends with it. */
   readonly isScratch?: boolean;
+  /** Of a database that is one file, which no other process can write while it is open here. */
+  readonly file?: string;
   inDatabase?(database: string): Target;
   open(options: DriverOptions): Promise<Driver>;
 }
@@ -78,6 +80,8 @@ export interface Catalogue {
     /** A query of one instant. */
     query(path: readonly string[]): string;
   };
+  /** A query of one text that every write changes, where that is cheaper than `lastWrite`. NULL if it cannot tell. */
+  writeCounter?(path: readonly string[]): string;
   /** Absent where the engine records no size. The query gives one number of bytes. */
   readonly size?: { readonly signal: string; query(path: readonly string[]): string };
   /** What the engine makes of a name without quotes. */

@@ -19,6 +19,10 @@ export class Sqlite {
     this.exec(`PRAGMA busy_timeout = ${PATIENCE_MS}`);
   }
 
+  get inTransaction(): boolean {
+    return this.database.inTransaction;
+  }
+
   exec(sql: string): void {
     this.database.exec(sql);
   }
@@ -54,7 +58,7 @@ export class Sqlite {
       return result;
     } catch (error) {
       // After some faults, such as a full disk, SQLite has already rolled back.
-      if (this.database.inTransaction) this.exec('ROLLBACK');
+      if (this.inTransaction) this.exec('ROLLBACK');
       throw error;
     }
   }

@@ -78,8 +78,9 @@ export class Store {
     this.sqlite = undefined;
   }
 
-  /** One transaction. Undefined when there is nothing to read. */
+  /** One transaction, or a part of the one under way. Undefined when there is nothing to read. */
   within<Result>(purpose: 'read' | 'write', work: (sqlite: Sqlite) => Result): Result | undefined {
+    if (this.sqlite?.inTransaction) return work(this.sqlite);
     try {
       if (!this.sqlite) {
         if (purpose === 'write') createFile(this.file);

@@ -23,6 +23,12 @@ export function renderDiagnostics(diagnostics: readonly Diagnostic[], options: R
   return paragraphs(diagnostics.map((found) => renderDiagnostic(found, options)));
 }
 
+/** On one line, for a log or a page. */
+export function diagnosticLine({ file, span, message, hint }: Diagnostic): string {
+  const place = placeText(file, span?.start);
+  return hidePasswords([place && `${place}:`, message, hint].filter(Boolean).join(' '));
+}
+
 export function renderDiagnostic(found: Diagnostic, options: RenderOptions = {}): string {
   const { severity, message, hint, file, span, stack } = found;
   const palette = paletteOf(options);

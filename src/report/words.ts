@@ -8,7 +8,7 @@ export function worstFirst(checks: readonly CheckResult[]): CheckResult[] {
   return WORST_FIRST.flatMap((status) => checks.filter((check) => check.status === status));
 }
 
-export function isWrong({ status }: CheckResult): boolean {
+export function isWrong({ status }: Pick<CheckResult, 'status'>): boolean {
   return status !== 'pass' && status !== 'measured';
 }
 

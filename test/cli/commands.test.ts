@@ -39,7 +39,7 @@ describe('usage', () => {
     [['run', '--table', 'orders.csv'], 'orders=orders.csv'],
     [['run', '--failing-rows=0'], '--failing-rows must be a whole number'],
     [['--store', ''], '--store must be'],
-    [['serve'], 'serve is not supported yet'],
+    [['serve', '--port', '0'], 'There is nothing to watch'],
     [['parse'], 'Missing required argument'],
     [['plan', '-e', 'SELECT 1', '--dialect', 'postgress'], 'Did you mean postgres?'],
     [['metrics', 'nul_count'], 'Did you mean NULL_COUNT?'],

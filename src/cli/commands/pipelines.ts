@@ -1,29 +1,16 @@
-import { option } from '../../config/load.js';
-import { RATIO, TEXT } from '../../config/values.js';
 import { checkPipelines, type Recall } from '../../pipelines/index.js';
 import { asJson, asObservation } from '../../pipelines/results.js';
 import { renderPipelines } from '../../report/pipelines.js';
 import { deliver } from '../deliver.js';
-import type { Flags } from '../flags.js';
 import { recall, remember } from '../history.js';
 import { settingsFrom } from '../inputs.js';
+import { type PipelineFlags, withPipelineFlags } from '../pipeline-flags.js';
 import { withWorkspace } from '../session.js';
-
-interface PipelineFlags extends Flags {
-  readonly metadataTable?: string;
-  readonly criticalRatio?: string;
-}
 
 export const action = (_: readonly string[], flags: PipelineFlags): Promise<number> =>
   deliver(flags, async () => {
     const settings = await settingsFrom(flags);
-    const configured = settings.pipelines();
-    const table = option('--metadata-table', flags.metadataTable, TEXT);
-    const chosen = {
-      ...configured,
-      table: table === undefined ? configured.table : { text: table },
-      criticalRatio: option('--critical-ratio', flags.criticalRatio, RATIO) ?? configured.criticalRatio,
-    };
+    const chosen = withPipelineFlags(settings.pipelines(), flags);
     const past: Recall = (...range) => recall(flags, ...range);
     const found = await withWorkspace(settings, (workspace, options) =>
       checkPipelines(workspace, chosen, past, { ...options, select: flags.select }),

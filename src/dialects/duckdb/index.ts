@@ -14,6 +14,7 @@ export const duckdb: Engine = {
     return {
       description: `duckdb:${isScratch ? path : relative('.', path)}`,
       isScratch,
+      file: isScratch ? undefined : path,
       open: async (options) => (await import('./driver.js')).open(path, options),
     };
   },

@@ -20,6 +20,13 @@ export const readPostgresType = nativeTypeReader([
 const RELATIONS = `pg_catalog.pg_class r
     JOIN pg_catalog.pg_namespace n ON n.oid = r.relnamespace AND r.relkind IN ('r', 'p', 'v', 'm', 'f')`;
 
+/** The rows of a partitioned table are all in its children. */
+const partsOf = (path: readonly string[]) => `WITH RECURSIVE part (id) AS (
+        SELECT oid FROM pg_catalog.pg_class
+        WHERE oid = to_regclass(${dialect.string(path.map(dialect.quote).join('.'))}) AND relkind IN ('r', 'p', 'm')
+        UNION SELECT inhrelid FROM pg_catalog.pg_inherits JOIN part ON inhparent = id)
+     `;
+
 export const catalogue: Catalogue = {
   session: `SELECT ROUND(EXTRACT(EPOCH FROM clock_timestamp()) * 1000000), current_database(),
     unnest(current_schemas(false) || CAST('pg_catalog' AS name))`,
@@ -51,14 +58,14 @@ export const catalogue: Catalogue = {
     query: (path) => `SELECT MAX(pg_xact_commit_timestamp(xmin)) FROM ${path.map(dialect.quote).join('.')}
       WHERE CAST(current_setting('track_commit_timestamp') AS boolean)`,
   },
+  // TRUNCATE shows in the file node alone, and a standby counts no write.
+  writeCounter: (path) => `${partsOf(path)}
+    SELECT string_agg(concat(pg_relation_filenode(id), ':', pg_stat_get_tuples_inserted(id)
+      + pg_stat_get_tuples_updated(id) + pg_stat_get_tuples_deleted(id)), ' ' ORDER BY id)
+    FROM part WHERE CAST(current_setting('track_counts') AS boolean) AND NOT pg_is_in_recovery()`,
   size: {
     signal: 'pg_table_size, which leaves out indexes',
-    // The rows of a partitioned table are all in its children.
-    query: (path) => `WITH RECURSIVE part (id) AS (
-        SELECT oid FROM pg_catalog.pg_class
-        WHERE oid = to_regclass(${dialect.string(path.map(dialect.quote).join('.'))}) AND relkind IN ('r', 'p', 'm')
-        UNION SELECT inhrelid FROM pg_catalog.pg_inherits JOIN part ON inhparent = id)
-      SELECT SUM(pg_table_size(id)) FROM part`,
+    query: (path) => `${partsOf(path)} SELECT SUM(pg_table_size(id)) FROM part`,
   },
   fold: (name) => name.toLowerCase(),
 };

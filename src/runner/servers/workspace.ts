@@ -9,6 +9,7 @@ import { Connection } from './connection.js';
 /** The connections of a process, shared by its runs. Nothing connects until it is used. */
 export class Workspace {
   private readonly connections = new Map<string, Connection>();
+  private borrowers = 0;
 
   constructor(readonly settings: Settings) {}
 
@@ -52,6 +53,18 @@ export class Workspace {
       const isWritable = parent.options.isWritable && !isMarkedReadOnly;
       return new Connection(name, parent.engine, target, { ...parent.options, isMarkedReadOnly, isWritable });
     });
+  }
+
+  /** Lets go of database files whenever no such work is under way, so that their loaders can write them. */
+  async borrowingFiles<Result>(work: () => Promise<Result>): Promise<Result> {
+    this.borrowers += 1;
+    try {
+      return await work();
+    } finally {
+      this.borrowers -= 1;
+      const files = [...this.connections.values()].filter(({ target }) => target.file !== undefined);
+      if (this.borrowers === 0) await Promise.all(files.map((connection) => connection.close()));
+    }
   }
 
   async close(): Promise<void> {

@@ -1,0 +1,61 @@
+import { createHash } from 'node:crypto';
+import { dirname, relative } from 'node:path';
+import type { LoadedSettings } from '../../config/load.js';
+import { readSource, STDIN } from '../../config/sources.js';
+import { fault, messageOf } from '../../core/diagnostic.js';
+import type { Source } from '../../core/span.js';
+import type { Store } from '../../history/store.js';
+import { type Plan, planOf } from '../../monitor/plan.js';
+import type { Files } from '../../monitor/reload.js';
+import { anySourcesFrom, configFileOf, settingsFrom } from '../inputs.js';
+import { type PipelineFlags, withPipelineFlags } from '../pipeline-flags.js';
+
+const digest = (value: unknown) => createHash('sha256').update(JSON.stringify(value)).digest('hex');
+
+/** The config and the checks that the command line names, as they stand on disk. */
+export class ServedFiles implements Files {
+  sources: readonly Source[] = [];
+  private config?: { readonly text?: string; readonly settings: Promise<LoadedSettings> };
+
+  constructor(
+    private readonly paths: readonly string[],
+    private readonly flags: PipelineFlags,
+    private readonly store: Store,
+    private readonly signal: AbortSignal,
+  ) {
+    if (paths.includes(STDIN))
+      throw fault('usage', 'dmf serve reads its files again after each edit, so it cannot take -');
+  }
+
+  /** The same for the same files, wherever their folder is moved with its store. */
+  get watcher(): string {
+    const named = [configFileOf(this.flags) ?? '.', ...this.paths];
+    return digest(named.map((path) => relative(dirname(this.store.path), path))).slice(0, 12);
+  }
+
+  fingerprint(): Promise<string> {
+    return this.read().then(() => digest([this.config?.text, this.sources]), messageOf);
+  }
+
+  async plan(): Promise<Plan> {
+    const { flags } = this;
+    const settings = await this.read();
+    const configured = settings.pipelines();
+    const hasNothingElse =
+      this.sources.length === 0 && !settings.dbt() && (flags.db ?? process.env.DMF_DB) !== undefined;
+    const hasPipelines = configured.isConfigured || flags.metadataTable !== undefined || hasNothingElse;
+    const pipelines = hasPipelines ? withPipelineFlags(configured, flags) : undefined;
+    const orders = { settings, sources: this.sources, select: flags.select, pipelines, env: process.env };
+    return planOf(orders, this.store, this.signal);
+  }
+
+  /** The config is parsed only when its text has changed. */
+  private async read(): Promise<LoadedSettings> {
+    const file = configFileOf(this.flags);
+    const text = file && (await readSource(file)).text;
+    if (!this.config || this.config.text !== text) this.config = { text, settings: settingsFrom(this.flags) };
+    const settings = await this.config.settings;
+    this.sources = await anySourcesFrom(this.paths, this.flags, settings);
+    return settings;
+  }
+}

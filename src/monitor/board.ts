@@ -1,0 +1,88 @@
+import type { Latest } from '../history/latest.js';
+import type { Observation } from '../history/observation.js';
+import type { Job } from './job.js';
+
+/** A result from before this start has no job. */
+export type Entry = Omit<Latest, 'stored' | 'watcher'> & { readonly job?: Job };
+
+export interface Posting {
+  /** The results as they now stand. */
+  readonly results: readonly Observation[];
+  /** Errors that stood for results which are now there themselves. */
+  readonly healed: readonly Observation[];
+}
+
+const parentsOf = ({ background }: Observation) => background?.parents ?? [];
+
+/** A known result, as an error that stands for it leaves it: still routed as before, but with no figures. */
+function spoilt(
+  { series, kind, name, database, unit, thresholds, details, background }: Entry,
+  error: Observation,
+): Observation {
+  const kept = Object.entries(details).filter(([key]) => ['owner', 'tier', 'slaMinutes'].includes(key));
+  return {
+    ...error,
+    ...{ series, kind, name, database, unit, thresholds },
+    details: Object.fromEntries(kept),
+    background: {
+      ...background,
+      verdict: undefined,
+      expectations: background?.expectations?.map((expectation) => ({ ...expectation, met: null })),
+      unreachable: error.background?.unreachable,
+    },
+  };
+}
+
+/** The latest result of all that is watched. */
+export class Board {
+  private readonly entries: Map<string, Entry>;
+
+  constructor(known: readonly Entry[]) {
+    this.entries = new Map(known.map((entry) => [entry.series, entry]));
+  }
+
+  get all(): Entry[] {
+    return [...this.entries.values()];
+  }
+
+  /** A run that cannot list its groups, tables or pipelines gives one error. Each that was known takes that error. */
+  post(job: Job, at: number, given: readonly Observation[]): Posting {
+    const ids = new Set(given.map(({ series }) => series));
+    const errors = new Map(given.filter(({ status }) => status === 'error').map((one) => [one.series, one]));
+    const missing = this.all.filter(({ series }) => !ids.has(series));
+    const orphans = missing.flatMap((entry) => {
+      const error = parentsOf(entry)
+        .map((id) => errors.get(id))
+        .find(Boolean);
+      return error ? { error, result: spoilt(entry, error) } : [];
+    });
+    const replaced = new Set(orphans.map(({ error }) => error));
+    const results = [...given.filter((one) => !replaced.has(one)), ...orphans.map(({ result }) => result)];
+
+    const parents = new Set(given.flatMap(parentsOf));
+    const healed = missing
+      .filter(({ series, status }) => status === 'error' && parents.has(series))
+      .map((entry) => ({
+        ...entry,
+        status: 'pass' as const,
+        message: null,
+        background: { ...entry.background, unreachable: undefined },
+      }));
+
+    for (const entry of missing)
+      if (entry.job === job) this.entries.set(entry.series, { ...entry, job: undefined });
+    for (const result of results) {
+      const before = this.entries.get(result.series);
+      const since = before?.status === result.status ? before.since : at;
+      this.entries.set(result.series, { ...result, at, since, job });
+    }
+    return { results, healed };
+  }
+
+  /** Drops what none of these jobs measured at its last run, and gives the ids. */
+  keepOnly(jobs: ReadonlySet<Job>): string[] {
+    const gone = this.all.filter(({ job }) => !job || !jobs.has(job)).map(({ series }) => series);
+    for (const id of gone) this.entries.delete(id);
+    return gone;
+  }
+}

@@ -1,0 +1,34 @@
+import type { PipelinesSettings } from '../../config/pipelines.js';
+import type { Store } from '../../history/store.js';
+import { checkPipelines, type Recall } from '../../pipelines/index.js';
+import { asObservation } from '../../pipelines/results.js';
+import type { Workspace } from '../../runner/index.js';
+import { idOf } from '../../runner/measure/results.js';
+import type { Job } from '../job.js';
+import { DEFAULT_INTERVAL, every } from '../timetable.js';
+
+export function pipelinesJob(workspace: Workspace, settings: PipelinesSettings, store: Store): Job {
+  const connection = workspace.current;
+  const name = 'pipelines';
+  const stored: Recall = async (...range) => store.points(...range);
+  // The past only gives a hint, and a store that cannot be read is told of elsewhere.
+  const recall: Recall = (...range) => stored(...range).catch(() => new Map());
+  let problem: string | undefined;
+  return {
+    name,
+    timetable: every(settings.every ?? DEFAULT_INTERVAL),
+    standIn: {
+      series: idOf({ connection, key: name }),
+      kind: 'pipeline',
+      database: connection.target.description,
+    },
+    get problem() {
+      return problem;
+    },
+    async run(options) {
+      const { pipelines, report } = await checkPipelines(workspace, settings, recall, options);
+      problem = report.diagnostics.find(({ severity }) => severity === 'warning')?.message;
+      return pipelines.map(asObservation);
+    },
+  };
+}

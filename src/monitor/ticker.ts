@@ -1,0 +1,80 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { JobView } from '../dashboard/model.js';
+import type { RunOptions } from '../runner/index.js';
+import type { Job } from './job.js';
+
+/** A timer stands still while the machine sleeps, so the clock is read again this often. */
+const LONGEST_NAP_MS = 10_000;
+
+/** How long after its time a run may start, or end, before that is a sign of trouble. */
+const GRACE_MS = 60_000;
+
+const iso = (time?: number) =>
+  time !== undefined && Number.isFinite(time) ? new Date(time).toISOString() : null;
+
+/** Runs one job: at once, then on its timetable, and never beside itself. */
+export class Ticker {
+  private due = Date.now();
+  private running?: { readonly since: number; progressAt: number };
+  private ended?: { readonly at: number; readonly duration: number };
+  private runs = 0;
+
+  /** `patience` is the longest that a sound run can go without finishing a check, in milliseconds. */
+  constructor(
+    readonly job: Job,
+    private readonly patience: number,
+  ) {}
+
+  async keep(perform: (options: RunOptions) => Promise<void>, signal: AbortSignal): Promise<void> {
+    while (!signal.aborted) {
+      const running = { since: Date.now(), progressAt: Date.now() };
+      this.running = running;
+      await perform({ signal, onProgress: () => Object.assign(running, { progressAt: Date.now() }) });
+      const now = Date.now();
+      this.running = undefined;
+      this.ended = { at: now, duration: now - running.since };
+      this.runs += 1;
+      this.due = this.job.timetable.next(this.due, now);
+      await this.wait(signal);
+    }
+  }
+
+  get hasRun(): boolean {
+    return this.runs > 0;
+  }
+
+  isStalled(now: number): boolean {
+    return now > GRACE_MS + (this.running ? this.running.progressAt + this.patience : this.due);
+  }
+
+  /** Its results should have been replaced by now. */
+  isLate(now: number): boolean {
+    const since = this.running?.since;
+    const isOutlasting =
+      since !== undefined && now > Math.max(since + GRACE_MS, this.job.timetable.next(since, since));
+    return isOutlasting || this.isStalled(now);
+  }
+
+  view(now: number): JobView {
+    return {
+      name: this.job.name,
+      schedule: this.job.timetable.text,
+      isRunning: this.running !== undefined,
+      isStalled: this.isStalled(now),
+      runs: this.runs,
+      lastEndedAt: iso(this.ended?.at),
+      lastDuration: this.ended ? this.ended.duration / 1000 : null,
+      nextAt: this.running ? null : iso(this.due),
+    };
+  }
+
+  private async wait(signal: AbortSignal): Promise<void> {
+    for (let last = Date.now(); last < this.due && !signal.aborted; ) {
+      await sleep(Math.min(this.due - last, LONGEST_NAP_MS), undefined, { signal }).catch(() => {});
+      const now = Date.now();
+      // A clock that was set back must not put the run off by as much.
+      if (now < last) this.due = this.job.timetable.next(now, now);
+      last = now;
+    }
+  }
+}

@@ -1,0 +1,46 @@
+import { statSync } from 'node:fs';
+import type { PlacedTable } from '../../binder/metric-input.js';
+import { SECOND } from '../../core/time.js';
+import type { TableName } from '../../parser/index.js';
+import { rowCount, select } from '../../sql/build.js';
+import type { Site } from '../script/site.js';
+import { dataFileOf, homeOf } from '../servers/locate.js';
+import type { Server } from '../servers/server.js';
+import type { Tables } from '../servers/tables.js';
+
+/** MySQL keeps whole seconds, so a time this recent may yet stand for more writes. */
+const SETTLING = 2n * SECOND;
+
+function stampOf(path: string): string | undefined {
+  const found = statSync(path, { throwIfNoEntry: false });
+  return found && `${found.mtimeMs} ${found.ctimeMs} ${found.size}`;
+}
+
+/** A text that changes when the table does, got in the cheapest way that its engine has. */
+export async function changeSignal(tables: Tables, name: TableName, site: Site): Promise<string> {
+  const { run } = tables;
+  const { file } = homeOf(run.workspace, name, site).target;
+  if (file) return `${stampOf(file)} ${stampOf(`${file}.wal`)}`;
+  const dataFile = dataFileOf(run.workspace, name, site);
+  const stamp = dataFile && stampOf(dataFile.path);
+  if (stamp) return stamp;
+
+  const table = await tables.find(name, site);
+  if (!table) return 'missing';
+  const server = await run.server(run.workspace.named(table.place.connection));
+  return (await recordedWrites(server, table)) ?? (await countOf(server, table));
+}
+
+async function recordedWrites(server: Server, { path, lastWrite }: PlacedTable): Promise<string | undefined> {
+  const counter = server.connection.engine.catalogue.writeCounter?.(path);
+  if (counter) return (await server.read(counter)).rows[0]?.[0] ?? undefined;
+  if (!lastWrite) return undefined;
+  // A login may lack the right to ask.
+  const answer = await server.select(select([lastWrite.time])).catch(() => undefined);
+  const time = answer?.rows[0]?.[0];
+  return time ? `${time} ${Number(answer.now - SETTLING) < Number(time) ? 'settling' : ''}` : undefined;
+}
+
+async function countOf(server: Server, { path }: PlacedTable): Promise<string> {
+  return String((await server.select(select([rowCount()], { from: { kind: 'table', path } }))).rows);
+}

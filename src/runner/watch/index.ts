@@ -1,0 +1,117 @@
+import pLimit from 'p-limit';
+import { type Diagnostic, DmfError, isError } from '../../core/diagnostic.js';
+import { createReport, type Report } from '../../core/report.js';
+import type { Source } from '../../core/span.js';
+import { keyOf } from '../../sql/walk.js';
+import { taskOf } from '../measure/checks.js';
+import { measureTasks } from '../measure/index.js';
+import { expandSchemas } from '../measure/schemas.js';
+import { type Check, checkKey, isOnSchema } from '../script/check.js';
+import { guard } from '../script/guard.js';
+import { prepare } from '../script/prepare.js';
+import { selectChecks } from '../script/selection.js';
+import { tableKey } from '../script/site.js';
+import { ScriptState } from '../script/state.js';
+import { homeOf } from '../servers/locate.js';
+import { Run } from '../servers/run.js';
+import { Tables } from '../servers/tables.js';
+import type { Workspace } from '../servers/workspace.js';
+import type { RunOptions } from '../session.js';
+import { type Batch, batchesOf } from './batches.js';
+import { changeSignal } from './change-signal.js';
+import { SetUp } from './set-up.js';
+
+export type { Batch } from './batches.js';
+
+/** A script that is read once and measured again and again, a batch at a time. */
+export class WatchedScript {
+  readonly batches: readonly Batch[];
+  /** Warnings and notices. */
+  readonly diagnostics: readonly Diagnostic[];
+  private readonly checks: readonly Check[];
+  private readonly setUp: SetUp;
+  private readonly inTurn = pLimit(1);
+
+  /** Throws what is wrong with the text. */
+  constructor(
+    private readonly workspace: Workspace,
+    sources: readonly Source[],
+    select?: readonly string[],
+  ) {
+    const script = prepare(sources, new ScriptState(), (statement, site) =>
+      guard(workspace, statement, site),
+    );
+    const selection = selectChecks(script.outcome.associations.all, select);
+    this.diagnostics = [...script.diagnostics, ...selection.diagnostics];
+    const [first, ...others] = this.diagnostics.filter(isError);
+    if (first) throw new DmfError([first, ...others]);
+    this.checks = selection.checks;
+    this.batches = batchesOf(workspace, this.checks, script.outcome.schedules);
+    this.setUp = new SetUp(workspace, script);
+  }
+
+  /** Runs the set-up statements. Those that find their database down are left for its first batch. */
+  async load(signal: AbortSignal): Promise<void> {
+    await Run.during(this.workspace, signal, (run) => this.setUp.finish(new Tables(run))).catch((error) => {
+      if (!(error instanceof DmfError) || !error.diagnostics[0].unreachable) throw error;
+    });
+  }
+
+  measure(batch: Batch, options: RunOptions): Promise<Report> {
+    return this.during(batch, options, async (tables, ready) => {
+      const { run } = tables;
+      const tasks = (await this.checksOf(run, batch))
+        .map((check) => taskOf(this.workspace, check, options.history))
+        .map((task) => ({ ...task, bind: () => ready.then(() => task.bind(tables)) }));
+      const measured = await measureTasks(tables, tasks, options);
+      return createReport({ ...measured, measuredAt: run.measuredAt, connections: run.connections });
+    });
+  }
+
+  changeSignal(batch: Batch, options: RunOptions): Promise<string> {
+    return this.during(batch, options, async (tables, ready) => {
+      await ready;
+      const checks = await this.checksOf(tables.run, batch);
+      const distinct = new Map(
+        checks.map((check) => [keyOf(tableKey(check.target.name, check.site)), check]),
+      );
+      const signals = [...distinct.values()].map(({ target, site }) =>
+        changeSignal(tables, target.name, site),
+      );
+      return (await Promise.all(signals)).join('\n');
+    });
+  }
+
+  /** `ready` rejects when the batch's database could not be set up. */
+  private during<Result>(
+    { connection }: Batch,
+    { signal }: RunOptions,
+    work: (tables: Tables, ready: Promise<void>) => Promise<Result>,
+  ): Promise<Result> {
+    const isWritten = connection.name === this.workspace.settings.current;
+    const hasViews = isWritten && this.setUp.hasFileViews;
+    const start = () =>
+      Run.during(this.workspace, signal, async (run) => {
+        const tables = new Tables(run);
+        const ready = isWritten
+          ? this.setUp.finish(tables).then(() => this.setUp.renewFileViews(tables))
+          : Promise.resolve();
+        await Promise.allSettled([ready]);
+        return work(tables, ready);
+      });
+    // Two runs cannot both have the views point at their own readings.
+    return hasViews ? this.inTurn(start) : start();
+  }
+
+  /** A table's own check takes on the expectations of its schema's, whichever batch that one is in. */
+  private async checksOf(run: Run, { connection, checks }: Batch): Promise<readonly Check[]> {
+    if (!this.checks.some(isOnSchema)) return checks;
+    const neighbours = this.checks.filter(
+      ({ target, site }) => homeOf(this.workspace, target.name, site) === connection,
+    );
+    const keys = new Set(checks.map(checkKey));
+    return (await expandSchemas(run, neighbours)).filter((check) =>
+      keys.has(checkKey(check.origin ?? check)),
+    );
+  }
+}
