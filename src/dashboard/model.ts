@@ -1,5 +1,5 @@
 // What `/api/status` gives, and all that the page knows. Times are ISO 8601.
-import type { Cell, ExpectationResult, Status } from '../core/report.js';
+import type { Cell, ExpectationResult, Severity, Status } from '../core/report.js';
 
 export interface Overview {
   readonly version: 1;
@@ -41,6 +41,8 @@ export interface Item {
   readonly thresholds: string | null;
   /** A pipeline's are in seconds. */
   readonly expectations: readonly ExpectationResult[];
+  /** The numbers that its expectations compare the value with, in its `unit`. */
+  readonly limits: readonly Limit[];
   /** The cause. */
   readonly message: string | null;
   /** A pipeline's hold its SLA and its three lags, by the names of `dmf pipelines --format json`. */
@@ -54,6 +56,21 @@ export interface Item {
   readonly isOverdue: boolean;
   readonly silence: SilenceView | null;
 }
+
+export interface Limit {
+  readonly severity: Severity;
+  readonly value: number;
+}
+
+export const WORST_FIRST = ['fail', 'error', 'overdue', 'warn', 'pass', 'measured'] as const;
+
+export type State = (typeof WORST_FIRST)[number];
+
+/** An old pass is no pass. */
+export const stateOf = ({ status, isOverdue }: Item): State =>
+  isOverdue && status !== 'fail' && status !== 'error' ? 'overdue' : status;
+
+export const isInTrouble = (item: Item) => !['pass', 'measured'].includes(stateOf(item));
 
 export interface SilenceView {
   readonly pattern: string;

@@ -2,20 +2,15 @@ import { matcher, router } from '../alerts/route.js';
 import { type Route, TIERS } from '../config/routes.js';
 import type { Latest } from '../history/latest.js';
 import type { Silence } from '../history/silences.js';
-import type { Item, Overview, SilenceView } from './model.js';
+import { limitsOf } from './limits.js';
+import { type Item, type Overview, type SilenceView, stateOf, WORST_FIRST } from './model.js';
 
 export type Standing = Omit<Latest, 'stored' | 'watcher'> & { readonly isOverdue: boolean };
 
 /** What only a running scheduler knows. */
 export type Health = Pick<Overview, 'isLive' | 'isDemo' | 'isHealthy' | 'problems' | 'jobs' | 'queuedAlerts'>;
 
-const WORST_FIRST = ['fail', 'error', 'overdue', 'warn', 'pass', 'measured'] as const;
-
 const iso = (time: number) => new Date(time).toISOString();
-
-/** An old pass is no pass. */
-const stateOf = ({ status, isOverdue }: Item) =>
-  isOverdue && status !== 'fail' && status !== 'error' ? 'overdue' : status;
 
 export function overviewOf(
   results: readonly Standing[],
@@ -53,6 +48,7 @@ function itemOf(
     ...{ id: series, kind, name, database, status, tier, owner, value, exactValue, unit, ratio, verdict },
     thresholds: result.thresholds || null,
     ...{ expectations, message, details, sql, place },
+    limits: limitsOf(result),
     measuredAt: iso(result.at),
     since: result.since === null ? null : iso(result.since),
     isOverdue: result.isOverdue,

@@ -1,20 +1,8 @@
 import { render } from 'preact';
-import type { Overview } from '../model.js';
+import { App } from './app.js';
+import { embeddedFeed, liveFeed } from './feed.js';
 
 const embedded = document.getElementById('snapshot')?.textContent;
-const overview: Promise<Overview> = embedded
-  ? Promise.resolve(JSON.parse(embedded).overview)
-  : fetch('api/status').then((response) => response.json());
+const root = document.getElementById('app') ?? document.body;
 
-overview.then(({ items }) =>
-  render(
-    <ul>
-      {items.map(({ id, name, status }) => (
-        <li key={id}>
-          {name}: {status}
-        </li>
-      ))}
-    </ul>,
-    document.body,
-  ),
-);
+render(<App feed={embedded ? embeddedFeed(JSON.parse(embedded)) : liveFeed} />, root);

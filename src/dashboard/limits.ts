@@ -1,0 +1,40 @@
+import { SECONDS_IN } from '../core/duration.js';
+import { compute, isComparison } from '../evaluator/compute.js';
+import type { Observation } from '../history/observation.js';
+import { descendants, type Expression, parseExpectation } from '../parser/index.js';
+import type { Limit } from './model.js';
+
+/** Where a chart draws its thresholds. */
+export function limitsOf({ unit, details, background }: Observation): Limit[] {
+  const { slaMinutes } = details;
+  // A result from before expectations were stored still has its SLA.
+  if (!background?.expectations)
+    return typeof slaMinutes === 'number' && slaMinutes > 0 ? [{ severity: 'warn', value: slaMinutes }] : [];
+  const scale = unit === 'minutes' ? SECONDS_IN.minute : 1;
+  return background.expectations.flatMap(({ expression, severity }) =>
+    boundsIn(expression).map((bound) => ({ severity, value: bound / scale })),
+  );
+}
+
+/** Every refresh asks for the same few. */
+const known = new Map<string, number[]>();
+
+function boundsIn(text: string): number[] {
+  const bounds = known.get(text) ?? comparands(parseExpectation(text).expression).flatMap(constantOf);
+  known.set(text, bounds);
+  return bounds;
+}
+
+/** What the bare VALUE is compared with. It is the only column that an expectation has. */
+function comparands(root: Expression | undefined): Expression[] {
+  return [...(root ? descendants(root) : [])].flatMap((node) => {
+    if (node.kind === 'between' && node.operand.kind === 'column') return [node.low, node.high];
+    if (node.kind !== 'binary' || !isComparison(node.operator)) return [];
+    return node.left.kind === 'column' ? node.right : node.right.kind === 'column' ? node.left : [];
+  });
+}
+
+function constantOf(expression: Expression): number[] {
+  if ([...descendants(expression)].some(({ kind }) => kind === 'column')) return [];
+  return [Number(compute(expression, null) ?? Number.NaN)].filter(Number.isFinite);
+}

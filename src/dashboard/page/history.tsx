@@ -1,0 +1,130 @@
+import { useEffect, useState } from 'preact/hooks';
+import type { Item, ItemHistory } from '../model.js';
+import { Chart } from './chart.js';
+import type { Feed } from './feed.js';
+import { amount, count, dayText, findingText, timeText } from './words.js';
+
+export function History({ item, feed }: { item: Item; feed: Feed }) {
+  const [history, setHistory] = useState<ItemHistory>();
+  const [note, setNote] = useState('Loading its history…');
+  // Each new result loads it again, and so does each refresh after a fault.
+  const [hasFailed, setFailed] = useState(false);
+  const version = hasFailed ? item : item.measuredAt;
+  useEffect(() => {
+    let isWanted = true;
+    const settle = (fault?: Error) => {
+      setFailed(fault !== undefined);
+      setNote(fault ? `Its history could not be loaded from dmf serve. ${fault.message}` : '');
+    };
+    feed.history(item.id).then((loaded) => {
+      if (!isWanted) return;
+      setHistory(loaded);
+      settle();
+    }, settle);
+    return () => {
+      isWanted = false;
+    };
+  }, [feed, item.id, version]);
+
+  return (
+    <div class="history">
+      {note && <p class="note">{note}</p>}
+      {history?.times.length ? (
+        <Loaded item={item} history={history} />
+      ) : (
+        !note && <p class="note">It has no results in this period.</p>
+      )}
+    </div>
+  );
+}
+
+function Loaded({ item, history }: { item: Item; history: ItemHistory }) {
+  const { findings, isLearning } = history;
+  return (
+    <>
+      <Chart history={history} unit={item.unit} limits={item.limits} label={summaryOf(history, item.unit)} />
+      {findings.map((finding) => (
+        <p key={finding.since}>
+          <b>{findingText(finding, item.unit)}</b> {finding.usualCause}
+        </p>
+      ))}
+      <p class="note">
+        {summaryOf(history, item.unit)}{' '}
+        {isLearning
+          ? 'There is too little history to tell a drift or a step.'
+          : findings.length === 0 && 'No drift or step.'}
+      </p>
+      <Days history={history} unit={item.unit} />
+    </>
+  );
+}
+
+function rangeOf({ values, peaks = values }: ItemHistory, indexes: readonly number[], unit: Item['unit']) {
+  const [lows, highs] = [values, peaks].map((list) => indexes.flatMap((index) => list[index] ?? []));
+  if (!lows?.length || !highs?.length) return undefined;
+  return { low: amount(Math.min(...lows), unit), high: amount(Math.max(...highs), unit) };
+}
+
+function summaryOf(history: ItemHistory, unit: Item['unit']): string {
+  const { times, failed, missing, resolution, since } = history;
+  const range = rangeOf(history, [...times.keys()], unit);
+  const had = resolution === 'hour' ? 'had a result that ' : '';
+  return [
+    `${count(times.length, resolution)} since ${timeText(since)}${range ? `, from ${range.low} to ${range.high}` : ''}.`,
+    failed.length > 0 && `${failed.length} ${had}failed.`,
+    missing.length > 0 && `${missing.length} ${had}had no value.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+/** The chart as a table. */
+function Days({ history, unit }: { history: ItemHistory; unit: Item['unit'] }) {
+  const days = new Map<string, number[]>();
+  for (const [index, time] of history.times.entries()) {
+    const at = new Date(Date.parse(history.since) + time * 1000).toDateString();
+    days.set(at, [...(days.get(at) ?? []), index]);
+  }
+  const isHourly = history.resolution === 'hour';
+  const names = [
+    'Day',
+    isHourly ? 'Hours' : 'Results',
+    isHourly ? 'Lowest average' : 'Lowest',
+    'Highest',
+    'Failed',
+    'No value',
+  ];
+  return (
+    <details>
+      <summary>Figures by day</summary>
+      <table class="figures">
+        <thead>
+          <tr>
+            {names.map((name) => (
+              <th key={name} scope="col">
+                {name}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {[...days].map(([day, indexes]) => {
+            const range = rangeOf(history, indexes, unit);
+            const among = (marked: readonly number[]) =>
+              marked.filter((index) => indexes.includes(index)).length;
+            return (
+              <tr key={day}>
+                <th scope="row">{dayText(day)}</th>
+                <td>{indexes.length}</td>
+                <td>{range?.low ?? '–'}</td>
+                <td>{range?.high ?? '–'}</td>
+                <td>{among(history.failed)}</td>
+                <td>{among(history.missing)}</td>
+              </tr>
+            );
+          })}
+        </tbody>
+      </table>
+    </details>
+  );
+}

@@ -1,0 +1,98 @@
+// What a chart shows beside its lines.
+import type Plot from 'uplot';
+import type { Item, ItemHistory } from '../model.js';
+import { amount } from './words.js';
+
+export const FONT = `11px ${getComputedStyle(document.body).fontFamily}`;
+
+const LIMITS = {
+  warn: { name: 'warning', colour: 'warn', dashes: [3, 3] },
+  error: { name: 'critical', colour: 'fail', dashes: [8, 3] },
+};
+
+/** A colour of the style sheet, read at each drawing, as the scheme may have changed. */
+export const ink = (name: string) => () => getComputedStyle(document.body).getPropertyValue(`--${name}`);
+
+export function drawMarks(
+  plot: Plot,
+  history: ItemHistory,
+  limits: Item['limits'],
+  unit: Item['unit'],
+): void {
+  const { ctx: pen, bbox } = plot;
+  const [width, height] = [bbox.width / devicePixelRatio, bbox.height / devicePixelRatio];
+  const xOf = (index: number) =>
+    plot.valToPos(Date.parse(history.since) / 1000 + (history.times[index] ?? 0), 'x');
+  const yOf = (value: number) => plot.valToPos(value, 'y');
+
+  function use(colour: string, dashes: number[] = []) {
+    pen.strokeStyle = pen.fillStyle = ink(colour)();
+    pen.setLineDash(dashes);
+  }
+  function line(x1: number, y1: number, x2: number, y2: number) {
+    pen.stroke(new Path2D(`M${x1} ${y1}L${x2} ${y2}`));
+  }
+  function dot(x: number, y: number, radius: number) {
+    pen.beginPath();
+    pen.arc(x, y, radius, 0, 2 * Math.PI);
+    pen.fill();
+  }
+  function label(text: string, x: number, y: number) {
+    pen.save();
+    pen.setLineDash([]);
+    Object.assign(pen, { strokeStyle: ink('surface')(), lineWidth: 4, lineJoin: 'round' });
+    pen.strokeText(text, x, y);
+    pen.fillText(text, x, y);
+    pen.restore();
+  }
+
+  pen.save();
+  pen.translate(bbox.left, bbox.top);
+  pen.scale(devicePixelRatio, devicePixelRatio);
+  Object.assign(pen, { font: FONT, lineWidth: 1, textAlign: 'left', textBaseline: 'bottom' });
+
+  // A point with no neighbour has no line to show it.
+  use('accent');
+  const [times, values = []] = plot.data;
+  for (const [index, time] of Array.from(times).entries()) {
+    const [before, value, after] = [values[index - 1], values[index], values[index + 1]];
+    if (typeof value === 'number' && (times.length < 30 || (before ?? after ?? null) === null))
+      dot(plot.valToPos(time, 'x'), yOf(value), 2);
+  }
+
+  use('error');
+  for (const x of history.missing.map(xOf)) {
+    line(x - 3, height - 8, x + 3, height - 2);
+    line(x + 3, height - 8, x - 3, height - 2);
+  }
+
+  use('fail');
+  for (const index of history.failed) {
+    const value = (history.peaks ?? history.values)[index];
+    if (typeof value === 'number') dot(xOf(index), yOf(value), 2);
+  }
+
+  for (const { severity, value } of limits) {
+    use(LIMITS[severity].colour, LIMITS[severity].dashes);
+    line(0, yOf(value), width, yOf(value));
+  }
+  // Labels that would overlap stand side by side.
+  let [left, lastY] = [4, Number.NaN];
+  for (const { severity, value } of limits) {
+    const [y, text] = [yOf(value), `${LIMITS[severity].name} ${amount(value, unit)}`];
+    use(LIMITS[severity].colour);
+    if (!(Math.abs(y - lastY) < 14)) left = 4;
+    label(text, left, y - 2);
+    [left, lastY] = [left + pen.measureText(text).width + 10, y];
+  }
+
+  use('text', [2, 3]);
+  pen.textAlign = 'right';
+  for (const { kind, since } of history.findings) {
+    const x = plot.valToPos(Date.parse(since) / 1000, 'x');
+    if (x < 30) continue;
+    line(x, 0, x, height);
+    label(kind, x - 4, 8);
+  }
+  pen.restore();
+}

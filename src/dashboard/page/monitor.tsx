@@ -1,0 +1,81 @@
+// What concerns the monitor itself.
+import type { JobView, Overview, SilenceView } from '../model.js';
+import { Icon } from './icon.js';
+import { count, paragraphs, printable, span, timeText } from './words.js';
+
+export function silenceText({ until, reason }: SilenceView): string {
+  return `until ${timeText(until)}${reason ? `: ${printable(reason)}` : ''}`;
+}
+
+export function Notices({ overview: { problems, silences } }: { overview: Overview }) {
+  if (problems.length + silences.length === 0) return null;
+  return (
+    <ul class="notices" aria-label="Problems and silences">
+      {problems.map((problem) => (
+        <li key={problem} class="problem warn">
+          <b>Problem</b>
+          <span>{paragraphs(problem)}</span>
+        </li>
+      ))}
+      {silences.map((silence) => (
+        <li key={silence.pattern + silence.until}>
+          <b>Silenced</b>
+          <span>
+            <code>{printable(silence.pattern)}</code> {silenceText(silence)}
+          </span>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function Jobs({ overview: { jobs, generatedAt } }: { overview: Overview }) {
+  if (jobs.length === 0) return null;
+  const stalled = jobs.filter(({ isStalled }) => isStalled).length;
+  return (
+    <details class="jobs">
+      <summary>
+        Scheduler: {count(jobs.length, 'job')}
+        {stalled > 0 && `, ${stalled} stalled`}
+      </summary>
+      <table class="figures">
+        <thead>
+          <tr>
+            {['Job', 'Schedule', 'Last ended', 'Took', 'Next'].map((name) => (
+              <th key={name} scope="col">
+                {name}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {jobs.map((job) => (
+            <Job key={job.name + job.schedule} job={job} now={Date.parse(generatedAt)} />
+          ))}
+        </tbody>
+      </table>
+    </details>
+  );
+}
+
+function Job({ job, now }: { job: JobView; now: number }) {
+  const { name, schedule, isRunning, isStalled, lastEndedAt, lastDuration, nextAt } = job;
+  const next = isRunning ? 'running' : nextAt ? `in ${span(Date.parse(nextAt) - now)}` : '–';
+  return (
+    <tr>
+      <th scope="row">{printable(name)}</th>
+      <td>{printable(schedule)}</td>
+      <td>{lastEndedAt ? `${span(now - Date.parse(lastEndedAt))} ago` : 'not yet'}</td>
+      <td>{lastDuration === null ? '–' : `${lastDuration.toFixed(1)}s`}</td>
+      <td>
+        {isStalled ? (
+          <b>
+            <Icon state="error" /> stalled
+          </b>
+        ) : (
+          next
+        )}
+      </td>
+    </tr>
+  );
+}

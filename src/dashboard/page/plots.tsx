@@ -1,0 +1,48 @@
+// The small plots of a row. Each stands beside its figures in words.
+import type { Item } from '../model.js';
+
+/** 1× is in the middle. Beyond it the scale tightens, so that any ratio fits and the worse is still the longer. */
+export function positionOf(ratio: number): string {
+  return `${(ratio <= 1 ? Math.max(0, ratio) * 50 : 100 - 50 / ratio).toFixed(2)}%`;
+}
+
+/** What the ratio is a multiple of: a pipeline's SLA, or the last threshold of a source. */
+export function slaOf({ kind, limits }: Item): number | undefined {
+  return kind === 'check' ? undefined : limits.at(kind === 'pipeline' ? 0 : -1)?.value;
+}
+
+/** Beside an error a ratio is only a part of the truth, and a lag that is NULL has no bound. */
+export function plottedRatio({ kind, status, ratio, value }: Item): number | null {
+  if (kind === 'check' || status === 'error') return null;
+  return value === null && status === 'fail' ? Number.POSITIVE_INFINITY : ratio;
+}
+
+export function Gauge({ item, ratio }: { item: Item; ratio: number }) {
+  const sla = slaOf(item);
+  const marks = sla ? item.limits : [];
+  return (
+    <svg class="gauge" aria-hidden="true">
+      <rect class="track" y="5" width="100%" height="6" rx="3" />
+      <rect class="bar" y="5" width={positionOf(ratio)} height="6" rx="3" />
+      {marks.map(({ severity, value }) => {
+        const x = positionOf(value / (sla ?? 1));
+        const inset = severity === 'warn' ? 2 : 0;
+        return <line key={severity} class={`mark-${severity}`} x1={x} x2={x} y1={inset} y2={16 - inset} />;
+      })}
+    </svg>
+  );
+}
+
+/** It starts at zero, so that noise does not look like news. A part without a value is a gap. */
+export function Sparkline({ peaks }: { peaks: readonly (number | null)[] }) {
+  const known = peaks.filter((peak) => peak !== null);
+  const [low, high] = [Math.min(0, ...known), Math.max(0, ...known)];
+  const bars = peaks.map((peak, x) =>
+    peak === null ? '' : `M${x} 20h1V${(19 - (17 * (peak - low)) / (high - low || 1)).toFixed(1)}h-1z`,
+  );
+  return (
+    <svg class="sparkline" viewBox={`0 0 ${peaks.length} 20`} preserveAspectRatio="none" aria-hidden="true">
+      <path d={bars.join('')} />
+    </svg>
+  );
+}
