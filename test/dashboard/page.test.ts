@@ -126,13 +126,7 @@ describe.skipIf(!CHROMIUM)('the live page', () => {
       .waitFor();
     expect((await page.locator('canvas').boundingBox()).width).toBeGreaterThan(500);
     await page.getByText('Figures by day').press('Enter');
-    expect(await page.locator('.history tbody td').allInnerTexts()).toEqual([
-      '3',
-      '1h 6m',
-      '1h 35m',
-      '1',
-      '1',
-    ]);
+    expect(await page.locator('.figures td').allInnerTexts()).toEqual(['3', '1h 6m', '1h 35m', '1', '1']);
     await expectText(page, '.detail', /no input.*WARN over 60m.*dmf.yml:4:5.*SELECT max\(at\)\nFROM orders/);
   });
 

@@ -85,6 +85,7 @@ function Days({ history, unit }: { history: ItemHistory; unit: Item['unit'] }) {
     const at = new Date(Date.parse(history.since) + time * 1000).toDateString();
     days.set(at, [...(days.get(at) ?? []), index]);
   }
+  const [failed, missing] = [new Set(history.failed), new Set(history.missing)];
   const isHourly = history.resolution === 'hour';
   const names = [
     'Day',
@@ -110,16 +111,15 @@ function Days({ history, unit }: { history: ItemHistory; unit: Item['unit'] }) {
         <tbody>
           {[...days].map(([day, indexes]) => {
             const range = rangeOf(history, indexes, unit);
-            const among = (marked: readonly number[]) =>
-              marked.filter((index) => indexes.includes(index)).length;
+            const among = (marked: Set<number>) => indexes.filter((index) => marked.has(index)).length;
             return (
               <tr key={day}>
                 <th scope="row">{dayText(day)}</th>
                 <td>{indexes.length}</td>
                 <td>{range?.low ?? '–'}</td>
                 <td>{range?.high ?? '–'}</td>
-                <td>{among(history.failed)}</td>
-                <td>{among(history.missing)}</td>
+                <td>{among(failed)}</td>
+                <td>{among(missing)}</td>
               </tr>
             );
           })}
