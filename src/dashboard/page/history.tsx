@@ -4,27 +4,31 @@ import { Chart } from './chart.js';
 import type { Feed } from './feed.js';
 import { amount, count, dayText, findingText, timeText } from './words.js';
 
+const RETRY_MS = 5000;
+
 export function History({ item, feed }: { item: Item; feed: Feed }) {
   const [history, setHistory] = useState<ItemHistory>();
   const [note, setNote] = useState('Loading its history…');
-  // Each new result loads it again, and so does each refresh after a fault.
-  const [hasFailed, setFailed] = useState(false);
-  const version = hasFailed ? item : item.measuredAt;
+  // Each new result loads it again.
   useEffect(() => {
     let isWanted = true;
-    const settle = (fault?: Error) => {
-      setFailed(fault !== undefined);
-      setNote(fault ? `Its history could not be loaded from dmf serve. ${fault.message}` : '');
-    };
-    feed.history(item.id).then((loaded) => {
-      if (!isWanted) return;
-      setHistory(loaded);
-      settle();
-    }, settle);
+    async function load() {
+      try {
+        const loaded = await feed.history(item.id);
+        if (!isWanted) return;
+        setHistory(loaded);
+        setNote('');
+      } catch (error) {
+        if (!isWanted) return;
+        setNote(`Its history could not be loaded from dmf serve. ${(error as Error).message}`);
+        setTimeout(load, RETRY_MS);
+      }
+    }
+    load();
     return () => {
       isWanted = false;
     };
-  }, [feed, item.id, version]);
+  }, [feed, item.id, item.measuredAt]);
 
   return (
     <div class="history">
