@@ -125,6 +125,8 @@ describe.skipIf(!CHROMIUM)('the live page', () => {
       .getByRole('img', { name: /3 results .* from 1h 6m to 1h 35m. 1 failed. 1 had no value/ })
       .waitFor();
     expect((await page.locator('canvas').boundingBox()).width).toBeGreaterThan(500);
+    await page.locator('.u-over').hover({ position: { x: 2, y: 50 } });
+    await expectText(page, '.u-legend', /20 Oct, 11:30.*1h 35m/);
     await page.getByText('Figures by day').press('Enter');
     expect(await page.locator('.figures td').allInnerTexts()).toEqual(['3', '1h 6m', '1h 35m', '1', '1']);
     await expectText(page, '.detail', /no input.*WARN over 60m.*dmf.yml:4:5.*SELECT max\(at\)\nFROM orders/);

@@ -79,7 +79,7 @@ function optionsOf(
   return {
     width,
     height: HEIGHT,
-    padding: [12, 12, 0, 0],
+    padding: [12, 20, 0, 0],
     cursor: { y: false, drag: { x: false, y: false } },
     scales: {
       x: { range: [Math.min(first, last - SHORTEST_AXIS), last] },

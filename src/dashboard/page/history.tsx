@@ -72,9 +72,11 @@ function rangeOf({ values, peaks = values }: ItemHistory, indexes: readonly numb
 function summaryOf(history: ItemHistory, unit: Item['unit']): string {
   const { times, failed, missing, resolution, since } = history;
   const range = rangeOf(history, [...times.keys()], unit);
+  const spread = range?.low === range?.high ? `at ${range?.low}` : `from ${range?.low} to ${range?.high}`;
+  const first = Date.parse(since) + (times[0] ?? 0) * 1000;
   const had = resolution === 'hour' ? 'had a result that ' : '';
   return [
-    `${count(times.length, resolution)} since ${timeText(since)}${range ? `, from ${range.low} to ${range.high}` : ''}.`,
+    `${count(times.length, resolution)} since ${timeText(first)}${range ? `, ${spread}` : ''}.`,
     failed.length > 0 && `${failed.length} ${had}failed.`,
     missing.length > 0 && `${missing.length} ${had}had no value.`,
   ]
