@@ -33,10 +33,10 @@ export function Gauge({ item, ratio }: { item: Item; ratio: number }) {
   );
 }
 
-/** It starts at zero, so that noise does not look like news. A part without a value is a gap. */
-export function Sparkline({ peaks }: { peaks: readonly (number | null)[] }) {
+/** It reaches from zero to the SLA at least, so that noise does not look like news. A part without a value is a gap. */
+export function Sparkline({ peaks, sla = 0 }: { peaks: readonly (number | null)[]; sla?: number }) {
   const known = peaks.filter((peak) => peak !== null);
-  const [low, high] = [Math.min(0, ...known), Math.max(0, ...known)];
+  const [low, high] = [Math.min(0, ...known), Math.max(sla, ...known)];
   const bars = peaks.map((peak, x) =>
     peak === null ? '' : `M${x} 20h1V${(19 - (17 * (peak - low)) / (high - low || 1)).toFixed(1)}h-1z`,
   );

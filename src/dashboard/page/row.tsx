@@ -1,4 +1,5 @@
 import type { ComponentChildren } from 'preact';
+import { useMemo } from 'preact/hooks';
 import { type Glance, type Item, isInTrouble, stateOf } from '../model.js';
 import { Icon } from './icon.js';
 import { Gauge, plottedRatio, Sparkline, slaOf } from './plots.js';
@@ -24,7 +25,12 @@ interface Props {
   toggle(id: string): void;
 }
 
-export function Row({ item, glance, when, isOpen, toggle }: Props) {
+/** Of hundreds of rows, a click or a key changes few. */
+export function Row(props: Props) {
+  return useMemo(() => <Cells {...props} />, [props.item, props.glance, props.isOpen]);
+}
+
+function Cells({ item, glance, when, isOpen, toggle }: Props) {
   const { id, kind, name, owner, since, message, silence } = item;
   const state = stateOf(item);
   const silent = item.isOverdue && `Last measured ${when(item.measuredAt)}, and should have been since.`;
@@ -46,7 +52,7 @@ export function Row({ item, glance, when, isOpen, toggle }: Props) {
         ))}
       </span>
       {kind === 'check' ? <span class="value">{printable(valueText(item))}</span> : <Lags item={item} />}
-      <span class="trend">{glance && <Sparkline peaks={glance.peaks} />}</span>
+      <span class="trend">{glance && <Sparkline peaks={glance.peaks} sla={slaOf(item)} />}</span>
       <Cell column="owner">{owner && <bdi>{printable(owner)}</bdi>}</Cell>
       <Cell column="since">{since && state !== 'overdue' && when(since)}</Cell>
       {cause && !isOpen && <span class="cause">{printable(cause.replace(/\s+/g, ' '))}</span>}
