@@ -36,9 +36,9 @@ export function amount(value: number | null, unit: Item['unit']): string {
   return value.toLocaleString('en', digits) + (unit === 'percent' ? '%' : '');
 }
 
-/** Rounded up once it is over, as a lag just over its SLA must not read as 1.00. */
+/** Rounded up, as a lag just over its SLA must not read as 1.00. */
 export function ratioText(ratio: number): string {
-  const shown = ratio > 1 ? Math.max(1.01, Math.ceil(ratio * 100 - 1e-9) / 100) : ratio;
+  const shown = Math.ceil(ratio * 100 - 1e-9) / 100;
   return `${shown.toFixed(shown < 10 ? 2 : shown < 100 ? 1 : 0)}×`;
 }
 
