@@ -19,3 +19,13 @@ export function readSilences(sqlite: Sqlite, now: number): Silence[] {
     )
     .map(([pattern, reason, since, until]) => ({ pattern, reason, since, until }));
 }
+
+/** It replaces any of the same pattern, so that a silence can be shortened too. */
+export function addSilence(sqlite: Sqlite, { pattern, reason, since, until }: Silence): void {
+  endSilence(sqlite, pattern, since);
+  sqlite.run('INSERT INTO _silences VALUES (NULL, ?, ?, ?, ?)', pattern, reason, since, until);
+}
+
+export function endSilence(sqlite: Sqlite, pattern: string, now: number): void {
+  sqlite.run('UPDATE _silences SET until = ? WHERE pattern = ? AND until > ?', now, pattern, now);
+}

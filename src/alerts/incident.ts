@@ -1,0 +1,56 @@
+import { hidePasswords } from '../config/passwords.js';
+import type { Status } from '../core/report.js';
+import type { Observation } from '../history/observation.js';
+
+/** Someone who has heard of an incident, or is to. */
+export interface Listener {
+  /** The status that it was last told. */
+  readonly heard: Status | null;
+  readonly waitsForDigest: boolean;
+}
+
+export interface Ending {
+  readonly event: 'recovered' | 'retired';
+  /** The result that ended it. */
+  readonly result?: Observation;
+}
+
+/** The trouble of one series, or of one database that is down. Times are milliseconds since 1970. */
+export interface Incident {
+  readonly key: string;
+  /** The database, where that is what is down. */
+  readonly unreachable?: string;
+  /** The latest results that it stands for. */
+  readonly results: readonly [Observation, ...Observation[]];
+  readonly since: number;
+  /** Since when it has been more than a warning. */
+  readonly failingSince?: number;
+  /** The time of the latest run that bore on it. */
+  readonly at: number;
+  /** When that run came in, by our own clock. */
+  readonly seenAt: number;
+  readonly ending?: Ending;
+  /** By the id of a target. */
+  readonly listeners: Readonly<Record<string, Listener>>;
+  /** When each target last refused a message about it. */
+  readonly refusals: Readonly<Record<string, number>>;
+  /** It is due to be told, and no target takes it. */
+  readonly isUnheard?: boolean;
+}
+
+export const statusOf = ({ results }: Incident): Status => results[0].status;
+
+export const nameOf = ({ unreachable, results }: Incident): string => unreachable ?? results[0].name;
+
+export const parentsOf = ({ background }: Observation): readonly string[] => background?.parents ?? [];
+
+/** Only what routing and messages need, and no password. */
+export function abridged({ note: _, details, background, message, ...rest }: Observation): Observation {
+  const { table, verdict, place, parents, unreachable } = background ?? {};
+  return {
+    ...rest,
+    message: message && hidePasswords(message),
+    details: { tier: details.tier ?? null, owner: details.owner ?? null },
+    background: { table, verdict, place, parents, unreachable },
+  };
+}

@@ -1,0 +1,25 @@
+import type { Address } from '../../config/alerts.js';
+import type { Message } from '../notice.js';
+import { sendMail } from './email.js';
+import { sendToPagerDuty } from './pagerduty.js';
+import type { Outcome, Send } from './service.js';
+import { sendToSlack } from './slack.js';
+import { sendToWebhook } from './webhook.js';
+
+const SENDERS: { [Service in Address['service']]: Send<Service> } = {
+  pagerduty: sendToPagerDuty,
+  slack: sendToSlack,
+  webhook: sendToWebhook,
+  email: sendMail,
+};
+
+/** The least time between two messages to one target. */
+export const PAUSE_MS: Partial<Record<Address['service'], number>> = { slack: 1000 };
+
+export function send<Service extends Address['service']>(
+  address: Address & { readonly service: Service },
+  message: Message,
+  signal: AbortSignal,
+): Promise<Outcome> {
+  return SENDERS[address.service as Service](address, message, signal);
+}

@@ -1,0 +1,22 @@
+import type { Address } from '../../config/alerts.js';
+import type { Message } from '../notice.js';
+
+/** A `cause` is safe to show and to keep: it never repeats an address, nor a receiver's free text. */
+export type Outcome =
+  | { readonly kind: 'delivered' }
+  | { readonly kind: 'failed'; readonly cause: string; readonly waitSeconds?: number }
+  | { readonly kind: 'refused' | 'partlyRefused'; readonly cause: string };
+
+export type Send<Service extends Address['service']> = (
+  address: Address & { readonly service: Service },
+  message: Message,
+  signal: AbortSignal,
+) => Promise<Outcome>;
+
+/** The text of a network error may hold the address, so only its code is told. */
+export function failureOf(error: unknown, signal: AbortSignal): Outcome {
+  if (signal.aborted) return { kind: 'failed', cause: 'no answer in time' };
+  const { code, cause } = Object(error);
+  const found = cause?.code ?? code;
+  return { kind: 'failed', cause: typeof found === 'string' ? found : 'no connection' };
+}

@@ -1,0 +1,132 @@
+import type { Observation } from '../history/observation.js';
+import { abridged, type Ending, type Incident, parentsOf, statusOf } from './incident.js';
+
+// What is wrong, whoever is told of it. Both functions give the incidents that they changed.
+
+interface Times {
+  readonly at: number;
+  readonly seenAt: number;
+}
+
+type Results = [Observation, ...Observation[]];
+
+const TROUBLE = ['warn', 'fail', 'error'];
+
+/** Takes in one run. A series that is absent from it stays as it was. */
+export function track(
+  incidents: readonly Incident[],
+  results: readonly Observation[],
+  times: Times,
+): Incident[] {
+  const run = new Run(results);
+  const known = new Set(incidents.map(({ key }) => key));
+  return [
+    ...incidents.flatMap((incident) => next(incident, run, times) ?? []),
+    ...[...run.troubles].flatMap(([key, troubles]) => (known.has(key) ? [] : opened(key, troubles, times))),
+  ];
+}
+
+export function retire(incidents: readonly Incident[], ids: ReadonlySet<string>, times: Times): Incident[] {
+  return incidents.flatMap((incident) => {
+    const [first, ...more] = incident.results.filter(({ series }) => !ids.has(series));
+    if (incident.ending || (first && more.length + 1 === incident.results.length)) return [];
+    return first && !ids.has(incident.key)
+      ? { ...incident, results: [first, ...more] satisfies Results }
+      : { ...incident, ...times, ending: { event: 'retired' as const } };
+  });
+}
+
+/** One run's results, by what they say of each incident. */
+class Run {
+  /** By the key of their incident. */
+  readonly troubles = new Map<string, Results>();
+  /** By its own id and those of its parents, each result that is not merely the effect of another's error. */
+  readonly answers = new Map<string, Observation>();
+  /** Every id that the run speaks of, and whether it got a value. */
+  readonly isMeasured = new Map<string, boolean>();
+
+  constructor(results: readonly Observation[]) {
+    const errors = new Set(results.filter(({ status }) => status === 'error').map(({ series }) => series));
+    for (const result of results) {
+      const key = keyOf(result, errors);
+      if (TROUBLE.includes(result.status)) this.addTrouble(key, abridged(result));
+      for (const id of [result.series, ...parentsOf(result)]) {
+        if (key === result.series && (id === key || !this.answers.has(id))) this.answers.set(id, result);
+        this.isMeasured.set(id, this.isMeasured.get(id) || result.status !== 'error');
+      }
+    }
+  }
+
+  private addTrouble(key: string, result: Observation): void {
+    const others = this.troubles.get(key);
+    if (!others) this.troubles.set(key, [result]);
+    else if (result.series === key) others.unshift(result);
+    else others.push(result);
+  }
+}
+
+/** Errors of one cause are one incident. */
+function keyOf(result: Observation, errors: ReadonlySet<string>): string {
+  if (result.status !== 'error') return result.series;
+  const database = result.background?.unreachable;
+  return database
+    ? `database:${database}`
+    : (parentsOf(result).find((id) => errors.has(id)) ?? result.series);
+}
+
+function opened(key: string, results: Results, times: Times): Incident {
+  const [{ status, background }] = results;
+  return {
+    key,
+    unreachable: status === 'error' ? background?.unreachable : undefined,
+    results,
+    since: times.at,
+    failingSince: status === 'warn' ? undefined : times.at,
+    ...times,
+    listeners: {},
+    refusals: {},
+  };
+}
+
+function next(incident: Incident, run: Run, times: Times): Incident | undefined {
+  const { key, ending, unreachable, listeners, since, failingSince, refusals } = incident;
+  if (unreachable && !ending) return nextOfOutage(incident, run, times);
+  // A slow run may report after a later one.
+  if (times.at < incident.at) return undefined;
+  const troubles = run.troubles.get(key);
+  if (!troubles) {
+    const end = ending ? undefined : endingOf(incident, run);
+    return end && { ...incident, ...times, ending: end };
+  }
+  const fresh = { ...opened(key, troubles, times), listeners };
+  if (ending) return fresh;
+  const stillFailing = fresh.failingSince === undefined ? undefined : (failingSince ?? times.at);
+  return { ...fresh, since, failingSince: stillFailing, refusals, isUnheard: incident.isUnheard };
+}
+
+function endingOf(incident: Incident, run: Run): Ending | undefined {
+  const [last] = incident.results;
+  const answer = run.answers.get(incident.key);
+  if (!answer) {
+    const [check = ''] = last.kind === 'check' ? parentsOf(last) : [];
+    const isGroupGone = run.isMeasured.get(check) && !run.isMeasured.has(incident.key);
+    return isGroupGone ? { event: 'retired' } : undefined;
+  }
+  if (answer.series !== incident.key) return { event: 'recovered' };
+  // A failure whose expectation was taken away has not healed.
+  if (answer.status === 'measured' && statusOf(incident) !== 'error') return { event: 'retired' };
+  return { event: 'recovered', result: abridged(answer) };
+}
+
+/** Only what found a database down can find it up: another job may reach it as another user. */
+function nextOfOutage(incident: Incident, run: Run, times: Times): Incident | undefined {
+  const troubles = run.troubles.get(incident.key) ?? [];
+  const unseen = incident.results.filter(({ series }) => !run.isMeasured.has(series));
+  const [first, ...more] = [...troubles, ...unseen];
+  if (troubles.length === 0) {
+    if (unseen.length === incident.results.length || times.at < incident.at) return undefined;
+    if (!first || incident.results.some(({ series }) => run.isMeasured.get(series)))
+      return { ...incident, ...times, ending: { event: 'recovered' } };
+  }
+  return first && { ...incident, ...times, at: Math.max(times.at, incident.at), results: [first, ...more] };
+}
