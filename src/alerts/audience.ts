@@ -1,7 +1,7 @@
 import { LEVELS, type Level } from '../config/alerts.js';
 import type { Tier } from '../config/routes.js';
 import type { Observation } from '../history/observation.js';
-import { type Incident, statusOf } from './incident.js';
+import { dependantsOf, type Incident, statusOf } from './incident.js';
 import type { Routing } from './route.js';
 import type { Contact } from './targets.js';
 
@@ -34,7 +34,7 @@ export const keepsIncidents = ({ service }: Contact) => service === 'pagerduty';
 export function audienceOf(incident: Incident, scene: Scene): Audience | undefined {
   if (incident.ending) return undefined;
   const lasted = Math.max(0, scene.at - (incident.failingSince ?? incident.since)) / 1000;
-  const due = incident.results
+  const due = dependantsOf(incident)
     .filter((result) => !scene.isWithheld(result, incident))
     .map(scene.routeOf)
     .filter(({ patience }) => lasted >= patience);

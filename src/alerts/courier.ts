@@ -2,8 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Target } from '../config/alerts.js';
 import type { Sqlite } from '../history/sqlite.js';
 import type { Store } from '../history/store.js';
+import { count } from '../report/words.js';
+import type { Message } from './notice.js';
 import { type Letter, lease, nextLetters, settle, TIMEOUT_MS } from './queue.js';
 import { PAUSE_MS, send } from './services/index.js';
+import type { Outcome } from './services/service.js';
 import { titleOf } from './targets.js';
 
 interface Office {
@@ -17,6 +20,7 @@ interface Office {
 
 /** Empties the outbox: the targets side by side, and each one's messages in order. */
 export class Courier {
+  sent = 0;
   private readonly rounds = new Map<string, Promise<void>>();
   private recall = new AbortController();
 
@@ -62,14 +66,9 @@ export class Courier {
         settle(sqlite, letter, outcome, Date.now(), PAUSE_MS[target.service]);
         if (outcome.kind === 'refused') this.office.onRefusal(sqlite, letter);
       });
-      const title = titleOf(target);
-      if (outcome.kind === 'delivered') this.office.log(`Sent ${summaryOf(letter)} to ${title}.`);
-      else if (outcome.kind !== 'failed')
-        this.office.log(`${title} refused ${summaryOf(letter)}: ${outcome.cause}.`);
-      else if (outcome.cause !== letter.content.failure?.cause)
-        this.office.log(
-          `Could not send ${summaryOf(letter)} to ${title}: ${outcome.cause}. It stays queued.`,
-        );
+      if (outcome.kind === 'delivered') this.sent += 1;
+      const isRepeat = outcome.kind === 'failed' && outcome.cause === letter.content.failure?.cause;
+      if (!isRepeat) this.office.log(lineOf(outcome, letter.content.message, titleOf(target)));
     }
   }
 
@@ -91,7 +90,10 @@ export class Courier {
   }
 }
 
-function summaryOf({ content: { message } }: Letter): string {
-  const { length } = message.alerts;
-  return message.kind === 'digest' ? 'the digest' : length === 1 ? '1 alert' : `${length} alerts`;
+function lineOf(outcome: Outcome, { kind, alerts }: Message, target: string): string {
+  const what = kind === 'digest' ? 'the digest' : count(alerts.length, 'alert');
+  if (outcome.kind === 'delivered') return `Sent ${what} to ${target}.`;
+  if (outcome.kind === 'failed')
+    return `Could not send ${what} to ${target}: ${outcome.cause}. It stays queued.`;
+  return `${target} refused ${what}: ${outcome.cause}.`;
 }

@@ -44,6 +44,12 @@ export const nameOf = ({ unreachable, results }: Incident): string => unreachabl
 
 export const parentsOf = ({ background }: Observation): readonly string[] => background?.parents ?? [];
 
+/** What it is routed by. An error that stands for other results has no tier or owner but theirs. */
+export function dependantsOf({ results }: Incident): Observation[] {
+  const parents = new Set(results.flatMap(parentsOf));
+  return results.filter(({ series }) => !parents.has(series));
+}
+
 /** Only what routing and messages need, and no password. */
 export function abridged({ note: _, details, background, message, ...rest }: Observation): Observation {
   const { table, verdict, place, parents, unreachable } = background ?? {};

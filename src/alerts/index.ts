@@ -19,6 +19,8 @@ export interface DeliveryStatus {
   /** A sentence for each target that is failing, and one for the alerts that have none. */
   readonly problems: string[];
   readonly queued: number;
+  /** Messages that this process has delivered. */
+  readonly sent: number;
 }
 
 const TICK_MS = 1000;
@@ -54,11 +56,11 @@ export class Alerter {
   }
 
   /** One run's results: decides, and queues the messages in the same transaction as the new state. */
-  observe(at: number, observations: readonly Observation[]): void {
+  observe(at: number, observations: readonly Observation[], isGone?: (absent: Observation) => boolean): void {
     this.decide((ledger) => {
       // A run that is dated in the future must not outrank those to come.
       const times = { at: Math.min(at, ledger.now), seenAt: ledger.now };
-      ledger.tell(track(ledger.incidents, observations, times), 'now', times.at);
+      ledger.tell(track(ledger.incidents, observations, times, isGone), 'now', times.at);
     });
   }
 
@@ -100,7 +102,11 @@ export class Alerter {
     });
     const found = this.targetIds.size > 0 ? this.guarded(() => this.store.within('read', review)) : undefined;
     const { problems = [], queued = 0, unheard = [] } = found ?? {};
-    return { problems: [this.fault ?? [], problems, complaintOf(unheard)].flat(), queued };
+    return {
+      problems: [this.fault ?? [], problems, complaintOf(unheard)].flat(),
+      queued,
+      sent: this.courier.sent,
+    };
   }
 
   private get targetIds(): Set<string> {

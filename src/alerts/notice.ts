@@ -1,7 +1,7 @@
 import { TIERS, type Tier } from '../config/routes.js';
 import type { Status } from '../core/report.js';
 import type { Observation } from '../history/observation.js';
-import { type Incident, nameOf, statusOf } from './incident.js';
+import { dependantsOf, type Incident, nameOf, statusOf } from './incident.js';
 import type { Routing } from './route.js';
 
 /** The most urgent first. */
@@ -49,7 +49,8 @@ export function noticeOf(
   routeOf: (result: Observation) => Routing,
 ): Notice {
   const { key, unreachable, results, ending } = incident;
-  const routings = results.map(routeOf);
+  const dependants = dependantsOf(incident);
+  const routings = dependants.map(routeOf);
   const owners = new Set(routings.flatMap(({ owner }) => owner ?? []));
   const latest = ending ? ending.result : results[0];
   const measured = unreachable ? undefined : latest;
@@ -72,7 +73,7 @@ export function noticeOf(
     thresholds: measured?.thresholds || null,
     message: latest?.message ?? null,
     place: measured?.background?.place ?? null,
-    affected: results.filter(({ series }) => series !== key).map(({ name }) => name),
+    affected: dependants.filter(({ series }) => series !== key).map(({ name }) => name),
   };
 }
 

@@ -12,13 +12,14 @@ type Results = [Observation, ...Observation[]];
 
 const TROUBLE = ['warn', 'fail', 'error'];
 
-/** Takes in one run. A series that is absent from it stays as it was. */
+/** Takes in one run. A series that is absent from it stays as it was, unless `isGone` says otherwise. */
 export function track(
   incidents: readonly Incident[],
   results: readonly Observation[],
   times: Times,
+  isGone: (absent: Observation) => boolean = () => false,
 ): Incident[] {
-  const run = new Run(results);
+  const run = new Run(results, isGone);
   const known = new Set(incidents.map(({ key }) => key));
   return [
     ...incidents.flatMap((incident) => next(incident, run, times) ?? []),
@@ -45,7 +46,10 @@ class Run {
   /** Every id that the run speaks of, and whether it got a value. */
   readonly isMeasured = new Map<string, boolean>();
 
-  constructor(results: readonly Observation[]) {
+  constructor(
+    results: readonly Observation[],
+    readonly isGone: (absent: Observation) => boolean,
+  ) {
     const errors = new Set(results.filter(({ status }) => status === 'error').map(({ series }) => series));
     for (const result of results) {
       const key = keyOf(result, errors);
@@ -105,13 +109,11 @@ function next(incident: Incident, run: Run, times: Times): Incident | undefined 
 }
 
 function endingOf(incident: Incident, run: Run): Ending | undefined {
-  const [last] = incident.results;
   const answer = run.answers.get(incident.key);
-  if (!answer) {
-    const [check = ''] = last.kind === 'check' ? parentsOf(last) : [];
-    const isGroupGone = run.isMeasured.get(check) && !run.isMeasured.has(incident.key);
-    return isGroupGone ? { event: 'retired' } : undefined;
-  }
+  if (!answer)
+    return !run.isMeasured.has(incident.key) && run.isGone(incident.results[0])
+      ? { event: 'retired' }
+      : undefined;
   if (answer.series !== incident.key) return { event: 'recovered' };
   // A failure whose expectation was taken away has not healed.
   if (answer.status === 'measured' && statusOf(incident) !== 'error') return { event: 'retired' };

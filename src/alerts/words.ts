@@ -12,6 +12,8 @@ export function clip(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…`;
 }
 
+const lineOf = (text: string) => clip(printable(clip(text, LONGEST_LINE)), LONGEST_LINE);
+
 export const momentOf = (time: string | number): string =>
   `${new Date(time).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
 
@@ -38,7 +40,7 @@ export function someOf(names: readonly string[]): string {
 /** What is wrong and by how much, in one line. */
 export function headlineOf(notice: Notice): string {
   const detail = amountOf(notice) ?? (notice.kind === 'database' ? null : notice.message);
-  return clip(printable(`${labelOf(notice)} ${notice.name}${detail ? `: ${detail}` : ''}`), LONGEST_LINE);
+  return lineOf(`${labelOf(notice)} ${notice.name}${detail ? `: ${detail}` : ''}`);
 }
 
 /** Since when, and whose it is. */
@@ -46,7 +48,7 @@ export function factsOf(notice: Notice): string {
   const { since, at, tier, owner } = notice;
   const lasted = formatDuration((Date.parse(at) - Date.parse(since)) / 1000);
   const time = isOver(notice) ? `Lasted ${lasted} from ${momentOf(since)}.` : `Since ${momentOf(since)}.`;
-  return printable(`${time} ${owner ? `Owner: ${owner}` : 'No owner'}.${tier ? ` Tier: ${tier}.` : ''}`);
+  return lineOf(`${time} ${owner ? `Owner: ${owner}` : 'No owner'}.${tier ? ` Tier: ${tier}.` : ''}`);
 }
 
 export function paragraphOf(notice: Notice): string {
@@ -58,7 +60,7 @@ export function paragraphOf(notice: Notice): string {
     !isOver(notice) && affected.length > 0 && `Not measured: ${someOf(affected)}.`,
     !isOver(notice) && kind !== 'database' && [database, place].filter(Boolean).join(', '),
   ];
-  const details = lines.flatMap((line) => (line ? `  ${clip(printable(line), LONGEST_LINE)}` : []));
+  const details = lines.flatMap((line) => (line ? `  ${lineOf(line)}` : []));
   return [headlineOf(notice), ...details].join('\n');
 }
 

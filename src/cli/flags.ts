@@ -17,6 +17,7 @@ export interface Flags {
   readonly report?: readonly string[];
   readonly dialect?: string;
   readonly store?: string | false;
+  readonly alert?: boolean;
   readonly verbose?: boolean;
 }
 
@@ -61,6 +62,7 @@ export const FLAGS: Readonly<Record<FlagName, Flag>> = {
     help: 'keep history here (default: .dmf/history.db, but none with --now)',
   },
   noStore: { syntax: '--no-store', help: 'keep no history' },
+  alert: { syntax: '--alert', help: 'send the alerts of dmf.yml for what has changed; needs --store' },
   verbose: { syntax: '--verbose', help: 'show the stack trace of an internal error' },
 };
 

@@ -9,30 +9,45 @@ import type { Point } from '../history/read.js';
 import type { Store } from '../history/store.js';
 import { checkObservations, withoutPasswords } from '../report/observations.js';
 import type { RunOptions } from '../runner/index.js';
+import type { Alarm } from './alarm.js';
 import type { Flags } from './flags.js';
 import { interruptedExitCode } from './interrupt.js';
 
 export const DEFAULT_STORE = '.dmf/history.db';
 
 type StoreFlags = Pick<Flags, 'store'>;
-type StoreSettings = Pick<LoadedSettings, 'now' | 'retain'>;
+type StoreSettings = Pick<LoadedSettings, 'now' | 'retain'> & { readonly alarm?: Alarm };
 
 /** A run as of another time is no history, unless a store was named. */
 const pathFor = ({ store }: StoreFlags, { now }: StoreSettings) =>
   store ?? (now === undefined && DEFAULT_STORE);
 
-/** Keeps a run's results where the flags ask, and gives what to tell the user. A cancelled run is not kept. */
+/** Keeps a run's results and alerts on them, as the flags ask. Gives what to tell the user. A cancelled run is not kept. */
 export async function remember(
+  flags: StoreFlags,
+  settings: StoreSettings,
+  { measuredAt, diagnostics }: Pick<Report, 'measuredAt' | 'diagnostics'>,
+  observations: readonly Observation[],
+): Promise<Diagnostic[]> {
+  if (interruptedExitCode() !== undefined) return [];
+  const { alarm } = settings;
+  const safe = observations.map(withoutPasswords).map((each) => alarm?.adopt(each) ?? each);
+  const unstored = await record(flags, settings, measuredAt, safe);
+  return [...unstored, ...((await alarm?.sound(measuredAt, safe, diagnostics)) ?? [])];
+}
+
+async function record(
   flags: StoreFlags,
   settings: StoreSettings,
   measuredAt: string,
   observations: readonly Observation[],
 ): Promise<Diagnostic[]> {
   const path = pathFor(flags, settings);
-  if (path === false || observations.length === 0 || interruptedExitCode() !== undefined) return [];
-  const safe = observations.map(withoutPasswords);
+  if (path === false || observations.length === 0) return [];
   try {
-    await withStore('write', path, (store) => store.record(new Date(measuredAt), safe, settings.retain));
+    await withStore('write', path, (store) =>
+      store.record(new Date(measuredAt), observations, settings.retain),
+    );
     return [];
   } catch (error) {
     // Nobody asked for the default store, so not even --warn-error fails on it.
@@ -57,7 +72,7 @@ export async function withHistory(
   const traces = new Map<string, Trace>();
   const report = await run({ history, traces });
   const observations = signal?.aborted ? [] : checkObservations(report, traces, history.notes);
-  const told = await remember(flags, settings, report.measuredAt, observations);
+  const told = await remember(flags, settings, report, observations);
   return { ...report, diagnostics: [...report.diagnostics, ...told] };
 }
 

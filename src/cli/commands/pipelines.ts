@@ -1,6 +1,8 @@
+import { DmfError } from '../../core/diagnostic.js';
 import { checkPipelines, type Recall } from '../../pipelines/index.js';
 import { asJson, asObservation } from '../../pipelines/results.js';
 import { renderPipelines } from '../../report/pipelines.js';
+import { withAlarm } from '../alarm.js';
 import { deliver } from '../deliver.js';
 import { recall, remember } from '../history.js';
 import { settingsFrom } from '../inputs.js';
@@ -9,15 +11,20 @@ import { withWorkspace } from '../session.js';
 
 export const action = (_: readonly string[], flags: PipelineFlags): Promise<number> =>
   deliver(flags, async () => {
-    const settings = await settingsFrom(flags);
+    const settings = withAlarm(await settingsFrom(flags), flags, 'pipeline');
     const chosen = withPipelineFlags(settings.pipelines(), flags);
     const past: Recall = (...range) => recall(flags, ...range);
     const found = await withWorkspace(settings, (workspace, options) =>
       checkPipelines(workspace, chosen, past, { ...options, select: flags.select }),
-    );
+    ).catch(async (error) => {
+      if (!(error instanceof DmfError)) throw error;
+      // Without the metadata there are no results, but there is something to alert on.
+      const failed = { measuredAt: new Date().toISOString(), diagnostics: error.diagnostics };
+      throw new DmfError([...error.diagnostics, ...(await remember(flags, settings, failed, []))]);
+    });
 
     const { version, measuredAt, connections, diagnostics } = found.report;
-    const unstored = await remember(flags, settings, measuredAt, found.pipelines.map(asObservation));
+    const unstored = await remember(flags, settings, found.report, found.pipelines.map(asObservation));
     return {
       report: { ...found.report, diagnostics: [...diagnostics, ...unstored] },
       json: { version, measuredAt, connections, pipelines: found.pipelines.map(asJson) },

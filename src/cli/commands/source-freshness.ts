@@ -10,6 +10,7 @@ import { hideSecrets } from '../../dbt/secrets.js';
 import { engineFor } from '../../dialects/index.js';
 import { sourceObservations } from '../../report/observations.js';
 import { renderDryRun, renderSources } from '../../report/sources.js';
+import { withAlarm } from '../alarm.js';
 import type { DbtFlags } from '../dbt-flags.js';
 import { deliver, type Findings } from '../deliver.js';
 import { remember } from '../history.js';
@@ -53,12 +54,12 @@ export async function action(_: readonly string[], { output, ...flags }: DbtFlag
         : await readState(resolve(project.folder, stateFolder, 'sources.json'));
     const warnError = flags.warnError ?? switchedBy('WARN_ERROR') ?? project.warnError;
     const writesArtifact = flags.writeJson ?? switchedBy('WRITE_JSON') ?? true;
-    const settings = await settingsFor(project, flags);
+    const settings = withAlarm(await settingsFor(project, flags), flags, 'source', [project.folder]);
     const freshness = await withWorkspace(settings, (workspace, options) =>
       checkSources(workspace, project.sources, project.diagnostics, env, options),
     );
     const observations = sourceObservations(freshness);
-    const unstored = await remember(flags, settings, freshness.report.measuredAt, observations);
+    const unstored = await remember(flags, settings, freshness.report, observations);
 
     const folder = resolve(project.folder, flags.targetPath ?? variable('TARGET_PATH') ?? project.targetPath);
     const artifact = artifactOf(freshness.results, startedAt, env);
