@@ -28,8 +28,6 @@ const FLUSH_TICK_MS = 20;
 const SHUTDOWN_GRACE_MS = 2000;
 /** After a start, the jobs get this long to measure again what an earlier process left held back. */
 const WARM_UP_MS = 60_000;
-/** Longer than any monthly schedule. */
-const FORSAKEN_MS = 35 * 86_400_000;
 
 /** Decides who is told of what, and delivers it. All that it knows is in the store, which processes may share. */
 export class Alerter {
@@ -66,7 +64,10 @@ export class Alerter {
 
   /** These series are no longer checked. */
   retire(ids: readonly string[]): void {
-    if (ids.length > 0) this.decide((ledger) => close(ledger, ids));
+    if (ids.length === 0) return;
+    this.decide((ledger) => {
+      ledger.tell(retire(ledger.incidents, new Set(ids), { at: ledger.now, seenAt: ledger.now }));
+    });
   }
 
   /** Until aborted: delivers and retries, sends digests, and raises what was held back. Never throws. */
@@ -117,11 +118,6 @@ export class Alerter {
   private tick(isChosen: (incident: Incident) => boolean): void {
     this.guarded(() => {
       this.decide((ledger, sqlite) => {
-        const forsaken = ledger.incidents.filter(({ seenAt }) => ledger.now - seenAt > FORSAKEN_MS);
-        close(
-          ledger,
-          forsaken.flatMap(({ results }) => results.map(({ series }) => series)),
-        );
         ledger.tell(ledger.incidents.filter(isChosen));
         ledger.digestIfDue();
         for (const { content } of sweep(sqlite, this.targetIds, ledger.now))
@@ -168,10 +164,6 @@ export class Alerter {
     if (fault !== this.fault) this.log(fault);
     this.fault = fault;
   }
-}
-
-function close(ledger: Ledger, ids: readonly string[]): void {
-  ledger.tell(retire(ledger.incidents, new Set(ids), { at: ledger.now, seenAt: ledger.now }));
 }
 
 function complaintOf(unheard: readonly Incident[]): string[] {

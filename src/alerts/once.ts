@@ -4,11 +4,15 @@ import type { Observation } from '../history/observation.js';
 import type { Store } from '../history/store.js';
 import { parentsOf } from './incident.js';
 import { Alerter, type DeliveryStatus } from './index.js';
+import { readIncidents } from './ledger.js';
 
-/** A command that runs again and again, as from cron. Its results have its id as their last parent. */
+/** A command that runs again and again, as from cron. Its id starts with `command:`, and is the last parent of its results. */
 export type Command = Pick<Observation, 'series' | 'kind' | 'name'>;
 
 const PATIENCE_S = 15;
+
+/** Longer than any monthly schedule. */
+const FORSAKEN_MS = 35 * 86_400_000;
 
 /** Alerts on one run of a command. If it has no results, `fault` is why. */
 export async function alertOnce(
@@ -20,6 +24,7 @@ export async function alertOnce(
   const results = run.fault ? failureOf(command, run.fault, store.latest()) : run.results;
   const alerter = new Alerter(store, settings, () => {});
   alerter.observe(run.at, results, goneGroups(command, results));
+  alerter.retire(forsaken(store));
   return alerter.flush(PATIENCE_S);
 }
 
@@ -54,4 +59,13 @@ function goneGroups(command: Command, results: readonly Observation[]): (absent:
     const [check] = parentsOf(absent);
     return check !== command.series && checks.has(keyOf(check, absent));
   };
+}
+
+/** No command says that it has stopped checking something, as a scheduler does. Only time can tell. */
+function forsaken(store: Store): string[] {
+  return (store.within('read', readIncidents) ?? [])
+    .filter(({ seenAt }) => Date.now() - seenAt > FORSAKEN_MS)
+    .flatMap(({ results }) => results)
+    .filter((result) => (parentsOf(result).at(-1) ?? result.series).startsWith('command:'))
+    .map(({ series }) => series);
 }

@@ -52,7 +52,7 @@ export function withAlarm(
     select,
     hidePasswords(db ?? process.env.DMF_DB ?? ''),
   ]);
-  const series = createHash('sha256').update(identity).digest('hex').slice(0, 12);
+  const series = `command:${createHash('sha256').update(identity).digest('hex').slice(0, 12)}`;
   const command = { series, kind, name: [COMMANDS[kind], ...scope].join(' ') };
   const adopt: Alarm['adopt'] = ({ background, ...result }) => ({
     ...result,

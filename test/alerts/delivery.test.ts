@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { afterEach, expect, it, vi } from 'vitest';
+import { alertOnce } from '../../src/alerts/once.js';
 import { readFirstParcels } from '../../src/history/outbox.js';
 import { addSilence } from '../../src/history/silences.js';
 import { storeAt } from '../history/support.js';
@@ -154,13 +155,20 @@ it('after a restart, lets the jobs measure before it raises an old `for`', async
   expect((await receiver.untilAccepted(1)).map(({ payload }) => payload.component)).toEqual(['a']);
 });
 
-it('closes what nothing has measured for 35 days', async () => {
+it("closes what no command has measured for 35 days, and leaves a scheduler's alerts alone", async () => {
   const receiver = await httpReceiver();
-  const { alerter, see } = alerterOf({ page: [webhook(receiver)] });
-  see(fail);
-  skip(36 * 86_400);
-  await alerter.flush();
-  expect(events(receiver)).toEqual(['opened', 'retired']);
+  const lists = { page: [webhook(receiver)] };
+  const { store, see } = alerterOf(lists);
+  const command = { series: 'command:1', kind: 'pipeline', name: 'dmf pipelines' };
+  see(fail, result('b', 'fail', 'realtime', { background: { parents: [command.series] } }));
+  for (const [days, expected] of [
+    [34, []],
+    [2, [{ event: 'retired', name: 'b' }]],
+  ]) {
+    skip(days * 86_400);
+    await alertOnce(store, settingsOf(lists), command, { at: Date.now(), results: [] });
+    expect(receiver.accepted[1]?.alerts ?? []).toMatchObject(expected);
+  }
 });
 
 it('says what nobody is told of', async () => {

@@ -16,7 +16,9 @@ export type Send<Service extends Address['service']> = (
 /** The text of a network error may hold the address, so only its code is told. */
 export function failureOf(error: unknown, signal: AbortSignal): Outcome {
   if (signal.aborted) return { kind: 'failed', cause: 'no answer in time' };
-  const { code, cause } = Object(error);
+  const { code, cause, message } = Object(error);
+  if (/\bcertificate\b/.test(cause?.message ?? message))
+    return { kind: 'failed', cause: 'a certificate that is not trusted' };
   const found = cause?.code ?? code;
   return { kind: 'failed', cause: typeof found === 'string' ? found : 'no connection' };
 }
