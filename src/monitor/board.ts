@@ -8,11 +8,13 @@ export type Entry = Omit<Latest, 'stored' | 'watcher'> & { readonly job?: Job };
 export interface Posting {
   /** The results as they now stand. */
   readonly results: readonly Observation[];
-  /** Errors that stood for results which are now there themselves. */
-  readonly healed: readonly Observation[];
+  /** What other jobs will find of a database that this run was the first to find down. */
+  readonly foreseen: readonly Observation[];
 }
 
 const parentsOf = ({ background }: Observation) => background?.parents ?? [];
+
+const unreachableOf = ({ background }: Observation) => background?.unreachable;
 
 /** A known result, as an error that stands for it leaves it: still routed as before, but with no figures. */
 function spoilt(
@@ -59,15 +61,16 @@ export class Board {
     const replaced = new Set(orphans.map(({ error }) => error));
     const results = [...given.filter((one) => !replaced.has(one)), ...orphans.map(({ result }) => result)];
 
-    const parents = new Set(given.flatMap(parentsOf));
-    const healed = missing
-      .filter(({ series, status }) => status === 'error' && parents.has(series))
-      .map((entry) => ({
-        ...entry,
-        status: 'pass' as const,
-        message: null,
-        background: { ...entry.background, unreachable: undefined },
-      }));
+    const known = new Set(this.all.map(unreachableOf));
+    const outages = new Map(
+      given
+        .filter((one) => unreachableOf(one) && !known.has(unreachableOf(one)))
+        .map((one) => [unreachableOf(one), one]),
+    );
+    const foreseen = missing.flatMap((entry) => {
+      const error = entry.job !== job && outages.get(entry.database);
+      return error ? spoilt(entry, error) : [];
+    });
 
     for (const entry of missing)
       if (entry.job === job) this.entries.set(entry.series, { ...entry, job: undefined });
@@ -76,7 +79,7 @@ export class Board {
       const since = before?.status === result.status ? before.since : at;
       this.entries.set(result.series, { ...result, at, since, job });
     }
-    return { results, healed };
+    return { results, foreseen };
   }
 
   /** Drops what none of these jobs measured at its last run, and gives the ids. */

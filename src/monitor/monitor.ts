@@ -137,13 +137,14 @@ export class Monitor {
     const { store, watcher, log } = this.options;
     const at = Date.now();
     const before = this.board.all;
-    const { results, healed } = this.board.post(job, at, found);
+    const { results, foreseen } = this.board.post(job, at, found);
     for (const line of changesIn(before, results)) log(line);
     // Until every job has run, one of them may yet claim what looks abandoned.
     const isComplete = [...this.shift.tickers].every(([other, ticker]) => other === job || ticker.hasRun);
     const gone = isComplete ? this.board.keepOnly(new Set(jobs)) : [];
     try {
-      this.alerter.observe(at, [...results, ...healed]);
+      // An outage is told once, at the highest tier that depends on it, whichever job meets it first.
+      this.alerter.observe(at, [...results, ...foreseen]);
       store.record(new Date(at), results, retain, watcher);
       if (gone.length > 0) {
         this.alerter.retire(gone);

@@ -1,4 +1,5 @@
 import { Cron } from 'croner';
+import { fault } from '../core/diagnostic.js';
 import { formatDuration, SECONDS_IN } from '../core/duration.js';
 
 /** When a job runs. Times are milliseconds since 1970. */
@@ -21,6 +22,8 @@ export function every(seconds: number): Timetable {
 
 export function cron(pattern: string, timezone: string): Timetable {
   const times = new Cron(pattern, { timezone });
+  if (!times.nextRun())
+    throw fault('signature', `The schedule USING CRON ${pattern} ${timezone} never comes`);
   return {
     text: `cron ${pattern} ${timezone}`,
     next: (_, now) => times.nextRun(new Date(now))?.getTime() ?? Number.POSITIVE_INFINITY,
