@@ -144,7 +144,7 @@ export class Monitor {
     const gone = isComplete ? this.board.keepOnly(new Set(jobs)) : [];
     try {
       // An outage is told once, at the highest tier that depends on it, whichever job meets it first.
-      this.alerter.observe(at, [...results, ...foreseen]);
+      this.alerter.observe(at, [...new Set([...found, ...results, ...foreseen])]);
       store.record(new Date(at), results, retain, watcher);
       if (gone.length > 0) {
         this.alerter.retire(gone);

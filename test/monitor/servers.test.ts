@@ -48,6 +48,20 @@ describe.skipIf(!POSTGRES)('on PostgreSQL', () => {
     expect([pager.accepted[1].dedup_key, channel.requests]).toEqual([page.dedup_key, []]);
   });
 
+  test('a metadata table that is gone is one page, however many pipelines it held', async () => {
+    const pager = await httpReceiver();
+    const { url, folder } = await pipelinesIn('serve_missing', pager);
+    await ask(url, 'UPDATE pipeline_metadata SET sla_minutes = 5');
+    const served = await serve(folder);
+    await served.untilStatuses({ orders: 'pass', ledger: 'pass' });
+    await ask(url, 'ALTER TABLE pipeline_metadata RENAME TO aside');
+    await served.untilStatuses({ orders: 'error', ledger: 'error' });
+    await ask(url, 'ALTER TABLE aside RENAME TO pipeline_metadata');
+    await pager.untilAccepted(2);
+    await served.ticks(3);
+    expect(actions(pager)).toEqual(['trigger', 'resolve']);
+  });
+
   test('a 429, a 500 and a kill -9 before delivery lose no page', async () => {
     const pager = await httpReceiver([{ status: 429, headers: { 'Retry-After': '1' } }], 500);
     const { url, folder } = await pipelinesIn('serve_retries', pager);
