@@ -33,14 +33,15 @@ async function freePort() {
   return port;
 }
 
-export async function ownPostgres() {
-  const folder = mkdtempSync(join(tmpdir(), 'dmf-postgres-'));
+/** A folder that already holds its data is used as it is. */
+export async function ownPostgres(folder = mkdtempSync(join(tmpdir(), 'dmf-postgres-'))) {
   chmodSync(folder, 0o777);
   const [data, port] = [join(folder, 'data'), await freePort()];
   const options = `-h 127.0.0.1 -p ${port} -k '' -c fsync=off`;
   const start = () => run('pg_ctl', '-D', data, '-l', join(folder, 'log'), '-o', options, '-w', 'start');
   const stop = () => run('pg_ctl', '-D', data, '-m', 'fast', '-w', 'stop');
-  await run('initdb', '-D', data, '-U', 'dmf', '-A', 'trust', '-E', 'UTF8', '--locale', 'C', '--no-sync');
+  if (!existsSync(data))
+    await run('initdb', '-D', data, '-U', 'dmf', '-A', 'trust', '-E', 'UTF8', '--locale', 'C', '--no-sync');
   await start();
   return {
     url: `postgres://dmf@127.0.0.1:${port}/postgres`,

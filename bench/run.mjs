@@ -1,0 +1,56 @@
+// npm run bench -- [WORKLOAD...] [--runs N] [--keep FOLDER] [--dbt PROGRAM] [--soda PROGRAM] [--mysql URL]
+import { cpus, totalmem } from 'node:os';
+import { parseArgs } from 'node:util';
+import { Lab } from './lab.mjs';
+import { race } from './race.mjs';
+import * as sources from './workloads/sources.mjs';
+
+const WORKLOADS = { ...sources };
+
+const text = { type: 'string' };
+const { values: options, positionals } = parseArgs({
+  options: { runs: { ...text, default: '7' }, keep: text, dbt: text, soda: text, mysql: text },
+  allowPositionals: true,
+});
+const unknown = positionals.find((name) => !(name in WORKLOADS));
+if (unknown)
+  throw new Error(`There is no workload ${unknown}. Choose from ${Object.keys(WORKLOADS).join(', ')}.`);
+
+function ratioLine([one, other, limit], seconds) {
+  if (!(one in seconds && other in seconds)) return [];
+  const ratio = seconds[one] / seconds[other];
+  const verdict = limit ? ` (target ${limit}: ${ratio <= limit ? 'met' : 'MISSED'})` : '';
+  return `${one} / ${other} = ${ratio.toFixed(2)}${verdict}`;
+}
+
+const lab = await Lab.open(options);
+process.once('SIGINT', () => lab.close().then(() => process.exit(130)));
+try {
+  const [{ version }] = await lab.query("SELECT current_setting('server_version') AS version");
+  const memory = Math.round(totalmem() / 2 ** 30);
+  console.log(
+    `${cpus().length} cores of ${cpus()[0].model}, ${memory} GB, Node ${process.version}, PostgreSQL ${version}`,
+  );
+  for (const name of positionals.length > 0 ? positionals : Object.keys(WORKLOADS)) {
+    const {
+      title,
+      contenders = {},
+      ratios = [],
+      runs = Number(options.runs),
+      lines = [],
+    } = await WORKLOADS[name](lab);
+    console.log(`\n${name}: ${title}`);
+    const results = await race(contenders, runs);
+    for (const [label, { median, least, most, megabytes }] of Object.entries(results)) {
+      const spread = `${least.toFixed(3)} to ${most.toFixed(3)}`;
+      console.log(
+        `  ${label.padEnd(34)} ${median.toFixed(3)} s  (${spread})${megabytes ? `  ${megabytes} MB` : ''}`,
+      );
+    }
+    const seconds = Object.fromEntries(Object.entries(results).map(([label, { median }]) => [label, median]));
+    for (const line of [...ratios.flatMap((ratio) => ratioLine(ratio, seconds)), ...lines])
+      console.log(`  ${line}`);
+  }
+} finally {
+  await lab.close();
+}
