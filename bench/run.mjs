@@ -3,9 +3,10 @@ import { cpus, totalmem } from 'node:os';
 import { parseArgs } from 'node:util';
 import { Lab } from './lab.mjs';
 import { race } from './race.mjs';
+import * as files from './workloads/files.mjs';
 import * as sources from './workloads/sources.mjs';
 
-const WORKLOADS = { ...sources };
+const WORKLOADS = { ...sources, ...files };
 
 const text = { type: 'string' };
 const { values: options, positionals } = parseArgs({
