@@ -59,7 +59,7 @@ export class Lab {
   }
 
   dmf(args, more) {
-    return this.node('dist/dmf.js', args, more);
+    return this.node('dist/dmf.cjs', args, more);
   }
 
   psql(script, more) {

@@ -1,7 +1,7 @@
 // Bundles the command and both entry points: loading Chevrotain unbundled costs more than most runs.
-import { rm } from 'node:fs/promises';
+import { rm, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
-import { dirname } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import standaloneCode from 'ajv/dist/standalone/index.js';
 import { build } from 'esbuild';
@@ -21,7 +21,14 @@ function precomputed(name, filter, codeOf) {
   return { name, setup: ({ onLoad }) => onLoad({ filter }, load) };
 }
 
+const leanLodash = {
+  name: 'lean-lodash',
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /^lodash-es$/ }, () => ({ path: resolve('scripts/lean-lodash.js') })),
+};
+
 const plugins = [
+  leanLodash,
   precomputed('validators', /[\\/]src[\\/].*[\\/]validator\.ts$/, ({ ajv, validate }) =>
     standaloneCode(ajv, validate),
   ),
@@ -34,20 +41,60 @@ const plugins = [
 
 await rm('dist', { recursive: true, force: true });
 
+// mssql is bundled so that it gets our pinned tedious: its own range admits one that needs a newer Node.
+const external = [
+  '@duckdb/node-api',
+  'mysql2',
+  'tedious',
+  'minijinja-js',
+  'libsql',
+  'nodemailer',
+  'pg-native',
+];
+const forNode = { ...common, platform: 'node', external, plugins };
+
 await build({
-  ...common,
-  entryPoints: { dmf: 'src/cli/main.ts', index: 'src/index.ts' },
-  platform: 'node',
+  ...forNode,
+  entryPoints: { index: 'src/index.ts' },
+  external: [...external, 'pg'],
   splitting: true,
   chunkNames: 'chunks/[name]-[hash]',
-  // mssql is bundled so that it gets our pinned tedious: its own range admits one that needs a newer Node.
-  external: ['@duckdb/node-api', 'pg', 'mysql2', 'tedious', 'minijinja-js', 'libsql'],
-  plugins,
   // Bundled CommonJS libraries still call require() for Node's own modules.
   banner: {
     js: "import { createRequire as createBundleRequire } from 'node:module'; const require = createBundleRequire(import.meta.url);",
   },
 });
+
+// The command is one function in one script, the only form whose bytecode Node 20 can keep: see src/cli/launch.ts.
+const {
+  outputFiles: [command],
+} = await build({
+  ...forNode,
+  entryPoints: { command: 'src/cli/main.ts' },
+  entryNames: '[name]-[hash]',
+  format: 'cjs',
+  outExtension: { '.js': '.cjs' },
+  banner: { js: "(function (require, __filename) { 'use strict';" },
+  footer: { js: '})' },
+  supported: { 'dynamic-import': false },
+  // With no navigator, as before Node 21, pg loads all of fetch to learn where it runs.
+  define: { 'import.meta.url': '__filename', navigator: '{ "userAgent": "Node.js" }' },
+  minifyWhitespace: true,
+  lineLimit: 200,
+  write: false,
+});
+// V8 reads and holds a script at half the cost when all of it is ASCII.
+const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+await writeFile(command.path, command.text.replace(/[\u0080-\uffff]/g, escaped));
+await build({
+  ...forNode,
+  entryPoints: { dmf: 'src/cli/launch.ts' },
+  format: 'cjs',
+  outExtension: { '.js': '.cjs' },
+  define: { BUNDLE: JSON.stringify(basename(command.path)) },
+});
+// The path that the command was first released at.
+await writeFile('dist/dmf.js', "#!/usr/bin/env node\nimport './dmf.cjs';\n", { mode: 0o755 });
 
 // Building for browsers fails if the parser ever reaches a Node built-in.
 await build({ ...common, entryPoints: { parser: 'src/parser.ts' }, platform: 'browser' });

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { messageOf } from '../core/diagnostic.js';
 import { EXIT } from '../core/report.js';
 import { interruptedExitCode } from './interrupt.js';
@@ -15,7 +14,5 @@ process.on('uncaughtException', (error) => {
 // A failed write is dealt with where it was made.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
-const exitCode = await runProgram(process.argv.slice(2));
-
-// All output has been flushed by now, and a server that does not answer must not keep the process alive.
-process.exit(interruptedExitCode() ?? exitCode);
+// All output has been flushed by then, and a server that does not answer must not keep the process alive.
+void runProgram(process.argv.slice(2)).then((exitCode) => process.exit(interruptedExitCode() ?? exitCode));

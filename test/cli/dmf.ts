@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 
-export const DMF = fileURLToPath(new URL('../../dist/dmf.js', import.meta.url));
+export const DMF = fileURLToPath(new URL('../../dist/dmf.cjs', import.meta.url));
 
 /** A target that trails its source by 15 minutes. */
 export const LAG = `CREATE TABLE sales.raw.orders (updated_at TIMESTAMP_NTZ);

@@ -1,10 +1,10 @@
 import { Lexer } from 'chevrotain';
-import { FIXED_TOKENS, LEXEMES, spelling, type Token } from './tokens.js';
+import { FIXED_TOKENS, spelling, type Token, VOCABULARY } from './tokens.js';
 
 let lexer: Lexer | undefined;
 
 export function tokenize(text: string): Token[] {
-  lexer ??= new Lexer(LEXEMES, { safeMode: true, skipValidations: true });
+  lexer ??= new Lexer(VOCABULARY, { safeMode: true, skipValidations: true });
   const tokens = lexer.tokenize(text).tokens as Token[];
   // One look-up a token is cheaper, to build and to run, than a pattern for every keyword.
   for (const token of tokens) {

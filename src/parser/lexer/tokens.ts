@@ -3,8 +3,9 @@ import { fault } from '../../core/diagnostic.js';
 import type { Span } from '../../core/span.js';
 import { GRAMMAR_WORDS, RESERVED, words } from './keywords.js';
 
+/** Not by createToken, which numbers and links all related types anew for each. The lexer does that once. */
 function category(name: string, label: string, ...categories: TokenType[]): TokenType {
-  return createToken({ name, label, categories, pattern: Lexer.NA });
+  return { name, LABEL: label, CATEGORIES: categories, PATTERN: Lexer.NA };
 }
 
 export const AnyToken = category('token', 'anything');
@@ -54,7 +55,7 @@ export const Unclosed = lexeme('unclosed', /(?:['"]|\$\$|\/\*)[\s\S]*/);
 /** A symbol, or a character that has no place in SQL: lexing never fails. */
 export const Mark = lexeme('mark', /<=|>=|<>|!=|\|\||::|->|=>|[\s\S]/u);
 
-export const LEXEMES = [Blank, PlainName, QuotedName, Text, Numeral, Unclosed, Mark];
+const LEXEMES = [Blank, PlainName, QuotedName, Text, Numeral, Unclosed, Mark];
 
 const SYMBOLS = words('( ) , . ; + - * / % || :: -> => = <> != < <= > >=');
 

@@ -1,0 +1,42 @@
+#!/usr/bin/env node
+// Starts the bundled command. Compiling it would be most of a short run, so V8's bytecode is kept beside it, as Python does.
+import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Script } from 'node:vm';
+
+/** Set by the build. It holds a hash of the bundle, since V8 tells two sources apart only by their length. */
+declare const BUNDLE: string;
+
+const bundle = join(__dirname, BUNDLE);
+// Bytecode covers only the functions that a run has called, so each command has its own.
+const command = /^[a-z]{1,12}$/.exec(process.argv[2] ?? '')?.[0] ?? 'repl';
+const cache = `${bundle}.${command}.${process.version}.${process.arch}.cache`;
+
+function readCache(): Buffer | undefined {
+  try {
+    return readFileSync(cache);
+  } catch {
+    return undefined;
+  }
+}
+
+/** In a folder that cannot be written, every run compiles. */
+function writeCache(): void {
+  const draft = `${cache}.${process.pid}`;
+  try {
+    writeFileSync(draft, '');
+  } catch {
+    return;
+  }
+  try {
+    writeFileSync(draft, script.createCachedData());
+    renameSync(draft, cache);
+  } catch {
+    rmSync(draft, { force: true });
+  }
+}
+
+const script = new Script(readFileSync(bundle, 'latin1'), { filename: bundle, cachedData: readCache() });
+// A run that was refused has hardly begun.
+if (script.cachedDataRejected !== false) process.once('exit', (code) => code <= 1 && writeCache());
+script.runInThisContext()(require, bundle);
