@@ -1,3 +1,4 @@
+import { parentsOf } from '../alerts/incident.js';
 import type { Latest } from '../history/latest.js';
 import type { Observation } from '../history/observation.js';
 import type { Job } from './job.js';
@@ -6,13 +7,17 @@ import type { Job } from './job.js';
 export type Entry = Omit<Latest, 'stored' | 'watcher'> & { readonly job?: Job };
 
 export interface Posting {
+  readonly at: number;
   /** The results as they now stand. */
   readonly results: readonly Observation[];
-  /** What other jobs will find of a database that this run was the first to find down. */
-  readonly foreseen: readonly Observation[];
+  /**
+   * What makes a fault one alert, at the highest tier that depends on it: each error that stands for
+   * several results, and what other jobs will find of a database that this run was the first to find down.
+   */
+  readonly context: readonly Observation[];
 }
 
-const parentsOf = ({ background }: Observation) => background?.parents ?? [];
+const idsOf = (result: Observation) => [result.series, ...parentsOf(result)];
 
 const unreachableOf = ({ background }: Observation) => background?.unreachable;
 
@@ -38,9 +43,12 @@ function spoilt(
 /** The latest result of all that is watched. */
 export class Board {
   private readonly entries: Map<string, Entry>;
+  /** The ids under which an alert may be open. */
+  private ids: Set<string>;
 
   constructor(known: readonly Entry[]) {
     this.entries = new Map(known.map((entry) => [entry.series, entry]));
+    this.ids = new Set(known.flatMap(idsOf));
   }
 
   get all(): Entry[] {
@@ -79,13 +87,16 @@ export class Board {
       const since = before?.status === result.status ? before.since : at;
       this.entries.set(result.series, { ...result, at, since, job });
     }
-    return { results, foreseen };
+    for (const id of given.flatMap(idsOf)) this.ids.add(id);
+    return { at, results, context: [...replaced, ...foreseen] };
   }
 
-  /** Drops what none of these jobs measured at its last run, and gives the ids. */
+  /** Drops what none of these jobs measured at its last run. Gives the ids that nothing has any more, as its own or a parent's. */
   keepOnly(jobs: ReadonlySet<Job>): string[] {
-    const gone = this.all.filter(({ job }) => !job || !jobs.has(job)).map(({ series }) => series);
-    for (const id of gone) this.entries.delete(id);
-    return gone;
+    const dropped = this.all.filter(({ job }) => !job || !jobs.has(job)).map(({ series }) => series);
+    for (const id of dropped) this.entries.delete(id);
+    const before = this.ids;
+    this.ids = new Set(this.all.flatMap(idsOf));
+    return [...new Set([...dropped, ...[...before].filter((id) => !this.ids.has(id))])];
   }
 }

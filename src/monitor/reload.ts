@@ -9,8 +9,6 @@ import type { Plan } from './plan.js';
 const POLL_MS = 1000;
 
 export interface Files {
-  /** The same from one start to the next. */
-  readonly watcher: string;
   /** As last read. */
   readonly sources: readonly Source[];
   /** Changes when any of the files does. */

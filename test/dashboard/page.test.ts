@@ -57,6 +57,12 @@ describe.skipIf(!CHROMIUM)('the live page', () => {
     expect(await row(page, 'clicks').textContent()).toContain('silenced');
   });
 
+  test('gives no all-clear while a job has yet to report', async () => {
+    const job = { name: 'checks', schedule: 'every 1h', isRunning: true, runs: 0, lastDuration: null };
+    const page = await openLive({ status: overviewWith(HEALTHY, { jobs: [job] }) });
+    await expectText(page, '.headline.measured h1', 'so far, with 1 job yet to report');
+  });
+
   test.each([
     ['no results', overviewWith([]), 'Nothing has been measured'],
     ['an overdue pass', overviewWith([{ ...HEALTHY[0], isOverdue: true }]), '1 overdue'],

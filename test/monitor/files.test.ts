@@ -99,6 +99,22 @@ test('lets a loader write a DuckDB file between runs, and sees its change', asyn
   await served.untilStatuses({ 't ROW_COUNT()': 'fail' });
 });
 
+test('sees an old file leave a glob, and a file behind a view change but keep its row count', async () => {
+  const onChanges = (table) =>
+    scheduled(table, 'TRIGGER_ON_CHANGES', 'MAX ON (id) EXPECTATION low (VALUE < 5)');
+  const folder = folderWith({
+    'checks.sql': `CREATE VIEW v AS SELECT * FROM 'a.csv'; ${onChanges('v')} ${onChanges("'parts/*.csv'")}`,
+    'a.csv': 'id\n1\n',
+    'parts/1.csv': 'id\n99\n',
+    'parts/2.csv': 'id\n1\n',
+  });
+  const served = await serve(folder, ['checks.sql']);
+  await served.untilStatuses({ 'v MAX(id)': 'pass', 'parts/*.csv MAX(id)': 'fail' });
+  served.write('a.csv', 'id\n9\n');
+  rmSync(join(folder, 'parts/1.csv'));
+  await served.untilStatuses({ 'v MAX(id)': 'fail', 'parts/*.csv MAX(id)': 'pass' });
+});
+
 test('watches dbt sources, and keeps the old ones while the project is broken', async () => {
   const sources = (hours) => `sources:
   - name: shop

@@ -43,10 +43,14 @@ export async function serve(cwd: string, args: string[] = [], env = {}) {
         ({ items }) => JSON.stringify(items.map(({ name, status }) => [name, status]).sort()) === wanted,
       );
     },
-    /** Waits until every job has run so many more times. */
-    async ticks(count) {
+    /** Waits until every job, or each on this schedule, has run so many more times. */
+    async ticks(count, only = '') {
       const { jobs } = await status();
-      return until((now) => now.jobs.every(({ runs }, index) => runs >= jobs[index].runs + count));
+      return until((now) =>
+        now.jobs.every(
+          ({ runs, schedule }, index) => !schedule.includes(only) || runs >= jobs[index].runs + count,
+        ),
+      );
     },
   };
 }

@@ -112,9 +112,11 @@ test.skipIf(!POSTGRES_BIN)(
       'a.csv': 'id\n1\n',
       'checks.sql':
         scheduled('pipeline_metadata', '1 SECOND', atMostRows(2)) +
+        scheduled('pg_catalog.pg_am', '1 DAY', atMostRows(99)) +
         scheduled("'a.csv'", '1 SECOND', atMostRows(1)),
     });
-    const statuses = (status) => ({
+    const statuses = (status, daily = status) => ({
+      'pg_catalog.pg_am ROW_COUNT()': daily,
       orders: status,
       ledger: status,
       'pipeline_metadata ROW_COUNT()': status,
@@ -123,19 +125,18 @@ test.skipIf(!POSTGRES_BIN)(
     const first = await serve(folder, ['checks.sql']);
     await first.untilStatuses(statuses('pass'));
     await server.stop();
-    await first.untilStatuses(statuses('error'));
+    await first.untilStatuses(statuses('error', 'pass'));
     await pager.untilAccepted(1);
-    expect((await first.ticks(2)).isHealthy).toBe(true);
+    expect((await first.ticks(2, 'every 1s')).isHealthy).toBe(true);
     await first.stop();
 
-    // It starts although its database is down, and still knows what depends on it.
+    // It starts although its database is down, and still knows what depends on it. The daily check does not wait a day to heal.
     const second = await serve(folder, ['checks.sql']);
-    await second.ticks(1);
     await second.untilStatuses(statuses('error'));
     await server.start();
     await second.untilStatuses(statuses('pass'));
     await pager.untilAccepted(2);
-    await second.ticks(2);
+    await second.ticks(2, 'every 1s');
     expect(actions(pager)).toEqual(['trigger', 'resolve']);
     expect(channel.requests).toEqual([]);
   },

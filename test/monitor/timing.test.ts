@@ -62,6 +62,16 @@ describe('with a fake clock', () => {
     expect(starts).toEqual([0, 5, 20, 25]);
   });
 
+  test('a daily job that finds its database down tries again within a minute, and then keeps its beat', async () => {
+    const starts = [];
+    void new Ticker({ name: 'job', timetable: every(86_400) }, MINUTE).keep(async () => {
+      starts.push(Date.now() / 1000);
+      return Date.now() < 3 * MINUTE ? 'down' : 'done';
+    }, new AbortController().signal);
+    await vi.advanceTimersByTimeAsync(1441 * MINUTE);
+    expect(starts).toEqual([0, 5, 10, 20, 40, 80, 140, 200, 86_400]);
+  });
+
   test('an interval longer than a timer can count is kept', async () => {
     const { starts } = ticking(every(30 * 86_400));
     await vi.advanceTimersByTimeAsync(60 * MINUTE);
@@ -95,6 +105,18 @@ describe('with a fake clock', () => {
     const { ticker } = ticking(every(300));
     await vi.advanceTimersByTimeAsync(MINUTE);
     expect([ticker.isStalled(5.5 * MINUTE), ticker.isStalled(7 * MINUTE)]).toEqual([false, true]);
+  });
+
+  test('a signal is polled less often only once it is slow twice running', async () => {
+    const polls = [];
+    const slowSignal = () => new Promise((resolve) => setTimeout(resolve, 2000, 'same'));
+    const job = onChanges(
+      () => polls.push(Date.now() / 1000) && slowSignal(),
+      async () => [],
+    );
+    void new Ticker(job, MINUTE).keep(job.run, new AbortController().signal);
+    await vi.advanceTimersByTimeAsync(MINUTE);
+    expect(polls).toEqual([0, 7, 49]);
   });
 
   test.each([

@@ -8,7 +8,7 @@ import { EXIT } from '../../core/report.js';
 import { Store } from '../../history/store.js';
 import { routesOf } from '../../monitor/http/routes.js';
 import { type Door, listen, type Site } from '../../monitor/http/server.js';
-import { Monitor } from '../../monitor/monitor.js';
+import { Monitor, type MonitorOptions } from '../../monitor/monitor.js';
 import { followEdits, summaryOf } from '../../monitor/reload.js';
 import { printable } from '../../report/printable.js';
 import { complain } from '../deliver.js';
@@ -39,17 +39,17 @@ function doorOf({ host, port, token, allowHost = [] }: ServeFlags): Door {
 
 export const action = (paths: readonly string[], flags: ServeFlags): Promise<number> =>
   untilStopped(async (signal) => {
-    const site = await listen(doorOf(flags));
+    const door = doorOf(flags);
+    const path = option('--store', flags.store === false ? undefined : flags.store, TEXT) ?? DEFAULT_STORE;
+    const site = await listen(door);
     // Made-up history must never reach a real store.
     const scratch =
       flags.demo || flags.store === false ? mkdtempSync(join(tmpdir(), 'dmf-serve-')) : undefined;
-    const store = new Store(
-      scratch
-        ? join(scratch, 'history.db')
-        : (option('--store', flags.store === false ? undefined : flags.store, TEXT) ?? DEFAULT_STORE),
-    );
+    const store = new Store(scratch ? join(scratch, 'history.db') : path);
+    // Two servers that run at once differ in their address, and one whose files or flags change keeps it.
+    const watcher = `${door.host}:${door.port}`;
     try {
-      return await serve(site, store, paths, flags, signal);
+      return await serve(site, { store, watcher, log, isDemo: flags.demo }, paths, flags, signal);
     } finally {
       await site.close();
       store.close();
@@ -59,11 +59,12 @@ export const action = (paths: readonly string[], flags: ServeFlags): Promise<num
 
 async function serve(
   site: Site,
-  store: Store,
+  options: MonitorOptions,
   paths: readonly string[],
   flags: ServeFlags,
   signal: AbortSignal,
 ): Promise<number> {
+  const { store } = options;
   const files = flags.demo
     ? (await import('../../monitor/demo/index.js')).demoFiles(store, signal)
     : new ServedFiles(paths, flags, store, signal);
@@ -75,7 +76,7 @@ async function serve(
   // A store that cannot be written is better found now than when the first alert is due.
   store.within('write', () => {});
   log(`Watching ${summaryOf(plan)}`);
-  const monitor = new Monitor(plan, { store, watcher: files.watcher, log, isDemo: flags.demo });
+  const monitor = new Monitor(plan, options);
   site.open(routesOf(monitor, store));
   await print(`The dashboard is at ${site.url}\n`);
   await followEdits(monitor, files, loaded, log, signal);

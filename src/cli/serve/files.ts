@@ -1,5 +1,4 @@
 import { createHash } from 'node:crypto';
-import { dirname, relative } from 'node:path';
 import type { LoadedSettings } from '../../config/load.js';
 import { readSource, STDIN } from '../../config/sources.js';
 import { fault, messageOf } from '../../core/diagnostic.js';
@@ -25,12 +24,6 @@ export class ServedFiles implements Files {
   ) {
     if (paths.includes(STDIN))
       throw fault('usage', 'dmf serve reads its files again after each edit, so it cannot take -');
-  }
-
-  /** The same for the same files, wherever their folder is moved with its store. */
-  get watcher(): string {
-    const named = [configFileOf(this.flags) ?? '.', ...this.paths];
-    return digest(named.map((path) => relative(dirname(this.store.path), path))).slice(0, 12);
   }
 
   fingerprint(): Promise<string> {

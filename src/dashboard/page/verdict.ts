@@ -44,6 +44,11 @@ export function verdictOf({ overview, fault }: Reading, age: number): Verdict {
       'This report does not update itself, so it may no longer hold.',
     );
   }
+  const awaited = overview.jobs.filter(({ runs }) => runs === 0).length;
+  if (found.tone === 'pass' && awaited > 0) {
+    const title = `${found.title} so far, with ${count(awaited, 'job')} yet to report`;
+    return { ...found, tone: 'measured', title, isInDoubt: false };
+  }
   if (found.tone === 'pass' && overview.problems.length > 0) {
     const title = `${found.title}, but the monitor has ${count(overview.problems.length, 'problem')}`;
     return { ...found, tone: 'warn', title, isInDoubt: false };

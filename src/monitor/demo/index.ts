@@ -27,13 +27,12 @@ export function demoFiles(store: Store, signal: AbortSignal): Files {
     run: async () => pipelinesAt(Date.now(), began),
   };
   return {
-    watcher: 'demo',
     sources,
     fingerprint: async () => '',
     async plan() {
       store.within('write', () => {
         for (let time = began - SECONDS_IN.week * 1000; time < began; time += DEFAULT_INTERVAL * 1000)
-          store.record(new Date(time), pipelinesAt(time, began), undefined, 'demo');
+          store.record(new Date(time), pipelinesAt(time, began));
       });
       const plan = await planOf({ settings: await loadSettings({}, {}), sources, env: {} }, store, signal);
       return { ...plan, jobs: [...plan.jobs, pipelines] };

@@ -20,6 +20,7 @@ export function onChanges(
 ): Pick<Job, 'timetable' | 'run'> {
   let last: { signal?: string; holdsUntil: number } = { holdsUntil: 0 };
   let pause = LEAST_PAUSE_MS;
+  let lastCost = 0;
   return {
     timetable: {
       text: 'on changes',
@@ -29,7 +30,10 @@ export function onChanges(
       const started = Date.now();
       // Taken before the measuring, so that a write during it shows at the next poll.
       const signal = await signalOf(options).catch(() => undefined);
-      pause = Math.max(LEAST_PAUSE_MS, (Date.now() - started) / POLLING_SHARE);
+      const cost = Date.now() - started;
+      // One slow poll may only have waited for a connection.
+      pause = Math.max(LEAST_PAUSE_MS, Math.min(cost, lastCost) / POLLING_SHARE);
+      lastCost = cost;
       if (signal === last.signal && started < last.holdsUntil) return undefined;
 
       last = { signal, holdsUntil: started + RETRY_MS };

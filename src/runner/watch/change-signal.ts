@@ -1,10 +1,12 @@
 import { statSync } from 'node:fs';
 import type { PlacedTable } from '../../binder/metric-input.js';
+import type { DataFileSpec } from '../../core/data-file.js';
 import { SECOND } from '../../core/time.js';
 import type { TableName } from '../../parser/index.js';
 import { rowCount, select } from '../../sql/build.js';
 import type { Site } from '../script/site.js';
 import { dataFileOf, homeOf } from '../servers/locate.js';
+import type { Run } from '../servers/run.js';
 import type { Server } from '../servers/server.js';
 import type { Tables } from '../servers/tables.js';
 
@@ -16,14 +18,21 @@ function stampOf(path: string): string | undefined {
   return found && `${found.mtimeMs} ${found.ctimeMs} ${found.size}`;
 }
 
+/** A glob has to be read. Its newest time alone would miss a file that is deleted, or moved in. */
+export async function fileSignal(run: Run, spec: DataFileSpec): Promise<string> {
+  const stamp = stampOf(spec.path);
+  if (stamp) return stamp;
+  const { facts } = await run.file(spec);
+  return `${facts?.modifiedAt} ${facts?.bytes}`;
+}
+
 /** A text that changes when the table does, got in the cheapest way that its engine has. */
 export async function changeSignal(tables: Tables, name: TableName, site: Site): Promise<string> {
   const { run } = tables;
   const { file } = homeOf(run.workspace, name, site).target;
   if (file) return `${stampOf(file)} ${stampOf(`${file}.wal`)}`;
   const dataFile = dataFileOf(run.workspace, name, site);
-  const stamp = dataFile && stampOf(dataFile.path);
-  if (stamp) return stamp;
+  if (dataFile) return fileSignal(run, dataFile);
 
   const table = await tables.find(name, site);
   if (!table) return 'missing';

@@ -12,13 +12,13 @@ import { prepare } from '../script/prepare.js';
 import { selectChecks } from '../script/selection.js';
 import { tableKey } from '../script/site.js';
 import { ScriptState } from '../script/state.js';
-import { homeOf } from '../servers/locate.js';
+import { dataFileOf, homeOf } from '../servers/locate.js';
 import { Run } from '../servers/run.js';
 import { Tables } from '../servers/tables.js';
 import type { Workspace } from '../servers/workspace.js';
 import type { RunOptions } from '../session.js';
 import { type Batch, batchesOf } from './batches.js';
-import { changeSignal } from './change-signal.js';
+import { changeSignal, fileSignal } from './change-signal.js';
 import { SetUp } from './set-up.js';
 
 export type { Batch } from './batches.js';
@@ -78,7 +78,12 @@ export class WatchedScript {
       const signals = [...distinct.values()].map(({ target, site }) =>
         changeSignal(tables, target.name, site),
       );
-      return (await Promise.all(signals)).join('\n');
+      // A view's row count would miss a file that was written anew with as many rows.
+      const mayBeView = checks.some(({ target, site }) => !dataFileOf(this.workspace, target.name, site));
+      const files = mayBeView && batch.connection.target.isScratch ? this.setUp.viewedFiles : [];
+      return (await Promise.all([...signals, ...files.map((file) => fileSignal(tables.run, file))])).join(
+        '\n',
+      );
     });
   }
 
@@ -89,7 +94,7 @@ export class WatchedScript {
     work: (tables: Tables, ready: Promise<void>) => Promise<Result>,
   ): Promise<Result> {
     const isWritten = connection.name === this.workspace.settings.current;
-    const hasViews = isWritten && this.setUp.hasFileViews;
+    const hasViews = isWritten && this.setUp.viewedFiles.length > 0;
     const start = () =>
       Run.during(this.workspace, signal, async (run) => {
         const tables = new Tables(run);

@@ -1,5 +1,6 @@
 import pLimit from 'p-limit';
 import { tablesIn } from '../../binder/references.js';
+import type { DataFileSpec } from '../../core/data-file.js';
 import { located } from '../../core/diagnostic.js';
 import { keyOf } from '../../sql/walk.js';
 import { execute } from '../execute/index.js';
@@ -17,6 +18,9 @@ const perform = (tables: Tables, { statement, site }: Step) =>
     throw located(error, { file: site.file, span: statement.span });
   });
 
+const filesIn = (workspace: Workspace, { statement, site }: Step) =>
+  tablesIn(statement).flatMap((name) => dataFileOf(workspace, name, site) ?? []);
+
 /** The views that read a data file and still stand at the script's end. */
 function fileViewsOf(workspace: Workspace, steps: readonly Step[]): Step[] {
   const views = new Map<string, Step>();
@@ -25,10 +29,7 @@ function fileViewsOf(workspace: Workspace, steps: readonly Step[]): Step[] {
     if (statement.kind !== 'createView' && statement.kind !== 'drop') continue;
     const key = keyOf(tableKey(statement.name, site));
     views.delete(key);
-    if (
-      statement.kind === 'createView' &&
-      tablesIn(statement).some((name) => dataFileOf(workspace, name, site))
-    )
+    if (statement.kind === 'createView' && filesIn(workspace, step).length > 0)
       views.set(key, { ...step, statement: { ...statement, orReplace: true, ifNotExists: false } });
   }
   return [...views.values()];
@@ -36,6 +37,8 @@ function fileViewsOf(workspace: Workspace, steps: readonly Step[]): Step[] {
 
 /** The statements of a script that change a database. Its queries have no reader here, and are left out. */
 export class SetUp {
+  /** The data files that its views read. */
+  readonly viewedFiles: readonly DataFileSpec[];
   private readonly pending: Step[];
   private readonly fileViews: readonly Step[];
   private readonly inTurn = pLimit(1);
@@ -43,10 +46,7 @@ export class SetUp {
   constructor(workspace: Workspace, { steps }: Script) {
     this.pending = steps.filter(({ statement }) => isWrite(statement) || statement.kind === 'native');
     this.fileViews = fileViewsOf(workspace, steps);
-  }
-
-  get hasFileViews(): boolean {
-    return this.fileViews.length > 0;
+    this.viewedFiles = this.fileViews.flatMap((step) => filesIn(workspace, step));
   }
 
   /** Each statement succeeds once. After a failure, the next call starts from the one that failed. */
