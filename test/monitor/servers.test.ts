@@ -78,6 +78,19 @@ describe.skipIf(!POSTGRES)('on PostgreSQL', () => {
     expect(actions(pager)).toEqual(['trigger', 'resolve']);
   });
 
+  test('a slow check does not hold up the pipelines, and SIGTERM cancels it', async () => {
+    const { url, folder } = await pipelinesIn('serve_slow', await httpReceiver());
+    await ask(url, 'CREATE VIEW slow AS SELECT 1 AS id FROM pg_sleep(600)');
+    const sleeping = `SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep' AND datname = 'serve_slow'`;
+    const untilSleeping = (count) =>
+      expect.poll(() => ask(url, sleeping), { timeout: 60_000 }).toEqual([[count]]);
+    const served = await serve(folder, ['--threads', '1', '-e', scheduled('slow', '1 HOUR', 'MAX ON (id)')]);
+    await untilSleeping('1');
+    await served.ticks(2, 'every 0.2s');
+    expect(await served.stop()).toBe(0);
+    await untilSleeping('0');
+  });
+
   test('a table that waits for changes is measured after an update, and not before', async () => {
     const url = await freshDatabase('serve_changes');
     await ask(url, 'CREATE TABLE t AS SELECT 1 AS id');

@@ -4,6 +4,7 @@ import { checkPipelines, type Recall } from '../../pipelines/index.js';
 import { asObservation } from '../../pipelines/results.js';
 import type { Workspace } from '../../runner/index.js';
 import { idOf } from '../../runner/measure/results.js';
+import { SideWorkspace } from '../../runner/watch/side-workspace.js';
 import type { Job } from '../job.js';
 import { DEFAULT_INTERVAL, every } from '../timetable.js';
 
@@ -26,7 +27,10 @@ export function pipelinesJob(workspace: Workspace, settings: PipelinesSettings, 
       return problem;
     },
     async run(options) {
-      const { pipelines, report } = await checkPipelines(workspace, settings, recall, options);
+      const side = new SideWorkspace(workspace);
+      const { pipelines, report } = await checkPipelines(side, settings, recall, options).finally(() =>
+        side.close(),
+      );
       problem = report.diagnostics.find(({ severity }) => severity === 'warning')?.message;
       return pipelines.map(asObservation);
     },
