@@ -21,6 +21,10 @@ const idsOf = (result: Observation) => [result.series, ...parentsOf(result)];
 
 const unreachableOf = ({ background }: Observation) => background?.unreachable;
 
+/** A password that one login is refused says nothing of another. */
+const logInApart = (one: Job, other?: Job) =>
+  one.connection && other?.connection && one.connection !== other.connection;
+
 /** A known result, as an error that stands for it leaves it: still routed as before, but with no figures. */
 function spoilt(
   { series, kind, name, database, unit, thresholds, details, background }: Entry,
@@ -76,7 +80,7 @@ export class Board {
         .map((one) => [unreachableOf(one), one]),
     );
     const foreseen = missing.flatMap((entry) => {
-      const error = entry.job !== job && outages.get(entry.database);
+      const error = entry.job !== job && !logInApart(job, entry.job) && outages.get(entry.database);
       return error ? spoilt(entry, error) : [];
     });
 

@@ -8,6 +8,8 @@ import type { Timetable } from './timetable.js';
 export interface Job {
   readonly name: string;
   readonly timetable: Timetable;
+  /** The name of its connection, where dmf.yml has one for it. */
+  readonly connection?: string;
   /** The result that tells of the job itself, when it fails as a whole. */
   readonly standIn: Pick<Observation, 'series' | 'kind' | 'database'>;
   /** What is wrong although it runs. */

@@ -2,6 +2,7 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Store } from '../../src/history/store.js';
+import { Board } from '../../src/monitor/board.js';
 import { Recorder } from '../../src/monitor/recorder.js';
 import { folderWith } from '../config/folder.js';
 import { lag } from '../history/support.js';
@@ -52,6 +53,17 @@ test('a second server leaves the pages of the first alone, and the first closes 
   const port = String(await closedPort());
   expect(await runOnce('a.sql', 'b.sql', '--select', 'b', '--port', port)).toEqual(['trigger']);
   expect(await runOnce('b.sql')).toEqual(['trigger', 'resolve']);
+});
+
+test('an outage is foreseen for the jobs of its connection, and not for another login', () => {
+  const board = new Board([]);
+  const database = 'postgres://db:5432/shop';
+  board.post({ connection: 'app' }, 1, [lag('same', 1, { database })]);
+  board.post({ connection: 'audit' }, 1, [lag('other', 1, { database })]);
+  const down = lag('first', null, { database, status: 'error', background: { unreachable: database } });
+  expect(board.post({ connection: 'app' }, 2, [down]).context).toMatchObject([
+    { name: 'same', status: 'error' },
+  ]);
 });
 
 test('what the store refused is told and stored once it works again, without another run', () => {

@@ -29,5 +29,5 @@ export function checksJob(script: WatchedScript, batch: Batch, store: Store): Jo
         };
   const name = `checks of ${table ?? connection.name}, ${timing.timetable.text}`;
   const standIn = { series: idOf({ connection, key: name }), database: connection.target.description };
-  return { ...timing, name, standIn: { ...standIn, kind: 'check' } };
+  return { ...timing, name, connection: connection.name, standIn: { ...standIn, kind: 'check' } };
 }

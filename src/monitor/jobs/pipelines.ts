@@ -17,6 +17,7 @@ export function pipelinesJob(workspace: Workspace, settings: PipelinesSettings, 
   let problem: string | undefined;
   return {
     name,
+    connection: connection.name,
     timetable: every(settings.every ?? DEFAULT_INTERVAL),
     standIn: {
       series: idOf({ connection, key: name }),

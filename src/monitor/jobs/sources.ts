@@ -29,6 +29,7 @@ export async function sourcesJob(dbt: DbtSettings, settings: Settings, env: Envi
   const name = 'dbt sources';
   return {
     name,
+    connection: dbt.connection,
     timetable: every(dbt.every ?? DEFAULT_INTERVAL),
     standIn: {
       series: idOf({ connection, key: name }),
