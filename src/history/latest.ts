@@ -2,6 +2,7 @@ import { unpackDetails } from './details.js';
 import type { Observation } from './observation.js';
 import { readSeries, type StoredSeries } from './read.js';
 import { STATUSES } from './schema.js';
+import type { Entry } from './series.js';
 import type { Sqlite } from './sqlite.js';
 
 /** How a series stands. Times are milliseconds since 1970. */
@@ -14,26 +15,22 @@ export interface Latest extends Observation {
 }
 
 /** A run as of an earlier time changes nothing, and a one-off run leaves the watcher as it is. */
-export function writeCurrent(
-  sqlite: Sqlite,
-  series: number,
-  at: number,
-  { status, background }: Observation,
-  watcher?: string,
-): void {
-  sqlite.run(
-    `INSERT INTO _current VALUES (?, ?, ?, ?, ?, ?, 0)
-     ON CONFLICT (series) DO UPDATE SET
+export function writeCurrent(sqlite: Sqlite, at: number, entries: readonly Entry[], watcher?: string): void {
+  sqlite.insertAll(
+    'INSERT INTO _current (series, at, status, since, background, watcher)',
+    entries.map(({ series, observation: { status, background } }) => [
+      series,
+      at,
+      STATUSES.indexOf(status),
+      at,
+      background ? JSON.stringify(background) : null,
+      watcher ?? null,
+    ]),
+    `ON CONFLICT (series) DO UPDATE SET
        since = iif(status = excluded.status, since, excluded.since),
        at = excluded.at, status = excluded.status, background = excluded.background,
        watcher = coalesce(excluded.watcher, watcher), is_retired = 0
      WHERE excluded.at >= at`,
-    series,
-    at,
-    STATUSES.indexOf(status),
-    at,
-    background ? JSON.stringify(background) : null,
-    watcher ?? null,
   );
 }
 
@@ -55,19 +52,20 @@ const COLUMNS = [
   ...['template.text', 'r.figures', 'c.since', 'c.background', 'c.watcher'],
 ];
 
-// The hour's results come oldest first, so that the last of each series wins.
-const LAST_HOURS = `FROM _series s
-  CROSS JOIN _results r ON r.series = s.id AND r.hour = (SELECT max(hour) FROM _hours WHERE series = s.id)
+const LAST_RESULTS = `FROM _series s
+  CROSS JOIN _results r ON r.series = s.id AND (r.hour, r.nth) = (
+    SELECT hour, nth FROM _results CROSS JOIN _runs ON _runs.id = run
+    WHERE series = s.id AND hour = (SELECT max(hour) FROM _hours WHERE series = s.id)
+    ORDER BY at DESC, nth DESC LIMIT 1)
   CROSS JOIN _runs run ON run.id = r.run
   LEFT JOIN _texts limits ON limits.id = r.thresholds
   LEFT JOIN _texts template ON template.id = r.template
   LEFT JOIN _current c ON c.series = s.id
-  WHERE c.is_retired IS NOT 1 AND (c.at IS NULL OR c.at <= run.at)
-  ORDER BY run.at, run.id`;
+  WHERE c.is_retired IS NOT 1 AND (c.at IS NULL OR c.at <= run.at)`;
 
 /** The latest result of every series that has not been retired. */
 export function readLatest(sqlite: Sqlite, folder: string): Latest[] {
-  const rows = new Map(sqlite.select<Row>(COLUMNS, LAST_HOURS).map((row) => [row[0], row]));
+  const rows = new Map(sqlite.select<Row>(COLUMNS, LAST_RESULTS).map((row) => [row[0], row]));
   return readSeries(sqlite, folder).flatMap((stored) => {
     const row = rows.get(stored.row);
     return row ? latestOf(stored, row) : [];

@@ -6,6 +6,8 @@ export const STATUSES = ['pass', 'measured', 'warn', 'fail', 'error'] as const;
 
 export const HOUR_MS = 3_600_000;
 
+export const hourOf = (time: Date | number): number => Math.floor(Number(time) / HOUR_MS);
+
 // Times are milliseconds since 1970, and an `hour` is a count of hours since then.
 // The syntax stays within what old SQLite clients parse: one newer word locks them out of the whole file.
 const FIRST = `
@@ -119,5 +121,14 @@ CREATE TABLE _silences (
 );
 `;
 
+// Copies of other rows as arrays of doubles, which are read many times faster. Any of them may be absent.
+const PACKED = `
+-- A series' rows of _hours in one day, which is a count of days since 1970.
+CREATE TABLE _days (series INTEGER NOT NULL, day INTEGER NOT NULL, hours BLOB NOT NULL, UNIQUE (series, day));
+
+-- The results of the hour that a series was last written in, from which its next run sums that hour up.
+CREATE TABLE _open_hours (series INTEGER PRIMARY KEY, hour INTEGER NOT NULL, results BLOB NOT NULL);
+`;
+
 /** A store's version is how many of these it has had. Add at the end, and never edit one that was released. */
-export const MIGRATIONS: readonly string[] = [FIRST, NOTES, MONITORING];
+export const MIGRATIONS: readonly string[] = [FIRST, NOTES, MONITORING, PACKED];

@@ -1,10 +1,17 @@
 import Libsql from 'libsql';
 
 /** No boolean: binding one aborts the process. */
-export type Parameter = string | number | null;
+export type Parameter = string | number | null | Buffer;
 
 /** How long to wait for other processes. */
 const PATIENCE_MS = 30_000;
+
+/** A call of the driver costs more than a row does, and so does preparing a long statement. */
+const ROWS_A_STATEMENT = 25;
+
+/** Text crosses as bytes: the driver aborts the process on damaged UTF-8. */
+const safely = (column: string) => `iif(typeof(${column}) = 'text', CAST(${column} AS BLOB), ${column})`;
+const decoded = (cell: unknown) => (Buffer.isBuffer(cell) ? cell.toString() : cell);
 
 /**
  * One SQLite file. It keeps the rollback journal: every finished run is then in the file itself,
@@ -36,17 +43,42 @@ export class Sqlite {
     return Number(this.prepared(sql).run(parameters).lastInsertRowid);
   }
 
-  /** `rest` starts at FROM. Text crosses as bytes: the driver aborts the process on damaged UTF-8. */
+  /** `into` is the statement up to its VALUES, and `after` what follows them. */
+  insertAll(into: string, rows: readonly Parameter[][], after = ''): void {
+    const marks = `(${rows[0]?.map(() => '?')})`;
+    for (let start = 0; start < rows.length; start += ROWS_A_STATEMENT) {
+      const some = rows.slice(start, start + ROWS_A_STATEMENT);
+      this.prepared(`${into} VALUES ${some.map(() => marks)} ${after}`).run(
+        ([] as Parameter[]).concat(...some),
+      );
+    }
+  }
+
+  /** `rest` starts at FROM. */
   select<Row extends unknown[]>(columns: readonly string[], rest: string, ...parameters: Parameter[]): Row[] {
-    const safe = columns.map((name) => `iif(typeof(${name}) = 'text', CAST(${name} AS BLOB), ${name})`);
-    const rows = this.prepared(`SELECT ${safe.join(', ')} ${rest}`)
+    const rows = this.prepared(`SELECT ${columns.map(safely)} ${rest}`)
       .raw()
       .all(parameters) as unknown[][];
-    return rows.map((row) => row.map((cell) => (Buffer.isBuffer(cell) ? cell.toString() : cell)) as Row);
+    return rows.map((row) => row.map(decoded) as Row);
+  }
+
+  /** Faster than `select` for many texts, but in no set order, and not for a REAL, which JSON would round. */
+  selectTexts<Row extends unknown[]>(
+    columns: readonly string[],
+    rest: string,
+    ...parameters: Parameter[]
+  ): Row[] {
+    return JSON.parse(String(this.bytes(`json_group_array(json_array(${columns}))`, rest, ...parameters)));
   }
 
   value<Value>(column: string, rest: string, ...parameters: Parameter[]): Value | undefined {
     return this.select<[Value]>([column], rest, ...parameters)[0]?.[0];
+  }
+
+  /** Empty for NULL, and for no row. */
+  bytes(column: string, rest: string, ...parameters: Parameter[]): Buffer {
+    const row = this.prepared(`SELECT CAST(${column} AS BLOB) ${rest}`).raw().get(parameters);
+    return (row as [Buffer | null] | undefined)?.[0] ?? Buffer.alloc(0);
   }
 
   /** A writer takes its lock at once: one that starts as a reader is not allowed to wait for it. */

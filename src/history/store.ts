@@ -2,18 +2,11 @@ import { statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { storeFault } from './faults.js';
 import { createFile, openFile, versionOf } from './file.js';
+import { readHours, type StoredHour } from './hours.js';
 import { type Latest, readLatest, retire } from './latest.js';
 import type { Observation } from './observation.js';
-import {
-  type Point,
-  readHours,
-  readNote,
-  readPoints,
-  readSeries,
-  type StoredHour,
-  type StoredSeries,
-} from './read.js';
-import { MIGRATIONS } from './schema.js';
+import { type Point, readNote, readPoints, readSeries, type StoredSeries } from './read.js';
+import { hourOf, MIGRATIONS } from './schema.js';
 import type { Sqlite } from './sqlite.js';
 import { forgetBefore, writeRun } from './write.js';
 
@@ -54,7 +47,7 @@ export class Store {
 
   /** The summaries of the hours from that of `since` to that of `until`. */
   hours(series: StoredSeries, since: Date, until: Date): StoredHour[] {
-    return this.within('read', (sqlite) => readHours(sqlite, series, since, until)) ?? [];
+    return this.within('read', (sqlite) => readHours(sqlite, series.row, hourOf(since), hourOf(until))) ?? [];
   }
 
   note(series: StoredSeries): unknown {

@@ -6,15 +6,13 @@ export interface Summary {
   readonly p95: number | null;
 }
 
-export function summarize(values: readonly (number | null)[]): Summary {
-  const sorted = values.filter((value) => value !== null).sort((one, other) => one - other);
+export function summarize(values: readonly number[]): Summary {
+  const sorted = new Float64Array(values).sort();
   const rank = 0.95 * (sorted.length - 1);
   const [below, above, max] = [sorted[Math.floor(rank)], sorted[Math.ceil(rank)], sorted.at(-1)];
   if (below === undefined || above === undefined || max === undefined)
     return { avg: null, max: null, p95: null };
-  return {
-    avg: sorted.reduce((sum, value) => sum + value) / sorted.length,
-    max,
-    p95: below + (above - below) * (rank % 1),
-  };
+  let sum = 0;
+  for (const value of sorted) sum += value;
+  return { avg: sum / sorted.length, max, p95: below + (above - below) * (rank % 1) };
 }

@@ -2,7 +2,7 @@ import { SECONDS_IN } from '../core/duration.js';
 import { divide, exact } from '../core/exact.js';
 import { type Micros, SECOND, toDate, toInstant, toLocal, UTC } from '../core/time.js';
 import type { Row } from '../dialects/engine.js';
-import type { StoredHour } from '../history/read.js';
+import type { StoredHour } from '../history/hours.js';
 import { isBefore, isFrom, startOfFuture, storedTime } from '../metrics/latest.js';
 import { NUMBERS, TIMES } from '../metrics/metric.js';
 import { keep, neighbours, projected, ranked } from '../metrics/passes.js';

@@ -1,5 +1,5 @@
+import type { StoredHour } from '../../history/hours.js';
 import type { Observation } from '../../history/observation.js';
-import type { StoredHour } from '../../history/read.js';
 import { HOUR_MS } from '../../history/schema.js';
 import { type Summary, summarize } from '../../history/summary.js';
 import { detect, type Finding, type Hour } from '../../trend/index.js';
@@ -53,12 +53,13 @@ export function trendsOf(series: readonly Series[], window: Window): Trends {
 export function trendOf(series: Series, { since, now }: Window): Trend {
   const learntFrom = now.getTime() - LEARNING_DAYS * 24 * HOUR_MS;
   const hours = series.hours.filter(({ hour }) => hour + HOUR_MS > since.getTime());
+  const measured = hours.filter(hasValue);
   return {
     ...series,
     hours,
     avg: averageOf(hours),
-    max: summarize(hours.map(({ max }) => max)).max,
-    p95: summarize(hours.map(({ p95 }) => p95)).p95,
+    max: measured.length > 0 ? measured.reduce((most, { max }) => Math.max(most, max), -Infinity) : null,
+    p95: summarize(measured.map(({ p95 }) => p95)).p95,
     ...detect(series.hours.filter(hasValue).filter(({ hour }) => hour >= learntFrom)),
     stoppedAt: stoppedAt(series.hours, now),
   };
