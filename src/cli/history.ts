@@ -5,7 +5,7 @@ import type { Report, Trace } from '../core/report.js';
 import { storeFault } from '../history/faults.js';
 import type { Observation } from '../history/observation.js';
 import { Past } from '../history/past.js';
-import type { Point } from '../history/read.js';
+import type { Extent } from '../history/read.js';
 import type { Store } from '../history/store.js';
 import { checkObservations, withoutPasswords } from '../report/observations.js';
 import type { RunOptions } from '../runner/index.js';
@@ -76,15 +76,15 @@ export async function withHistory(
   return { ...report, diagnostics: [...report.diagnostics, ...told] };
 }
 
-/** Stored values by series, oldest first. A store that cannot be read gives none: `remember` tells of it. */
+/** Stored values by series, in brief. A store that cannot be read gives none: `remember` tells of it. */
 export async function recall(
   { store: path = DEFAULT_STORE }: StoreFlags,
   series: readonly string[],
   since: Date,
   until: Date,
-): Promise<Map<string, Point[]>> {
+): Promise<Map<string, Extent | undefined>> {
   if (path === false || series.length === 0 || !existsSync(path)) return new Map();
-  return withStore('read', path, (store) => store.points(series, since, until)).catch(() => new Map());
+  return withStore('read', path, (store) => store.extents(series, since, until)).catch(() => new Map());
 }
 
 /** Only a command that uses the store pays for loading SQLite. */

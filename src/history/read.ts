@@ -27,23 +27,59 @@ export function readSeries(sqlite: Sqlite, folder: string): StoredSeries[] {
     });
 }
 
-export function readPoints(sqlite: Sqlite, { row }: StoredSeries, since: Date, until: Date): Point[] {
+/** The values of a stretch of time, in brief. */
+export interface Extent {
+  readonly count: number;
+  readonly least: number;
+  readonly first: Point;
+}
+
+const VALUES = `FROM _hours h
+  CROSS JOIN _results r ON r.hour = h.hour AND r.series = h.series
+  CROSS JOIN _runs run ON run.id = r.run
+  WHERE h.series = ? AND h.hour BETWEEN ? AND ? AND run.at BETWEEN ? AND ?
+    AND r.value IS NOT NULL AND r.status <> ${STATUSES.indexOf('error')}`;
+
+const rangeOf = ({ row }: StoredSeries, since: Date, until: Date) => [
+  row,
+  hourOf(since),
+  hourOf(until),
+  since.getTime(),
+  until.getTime(),
+];
+
+/** A `most` of -1 is no limit. */
+export function readPoints(
+  sqlite: Sqlite,
+  series: StoredSeries,
+  since: Date,
+  until: Date,
+  most = -1,
+): Point[] {
   return sqlite
     .select<[number, number]>(
       ['run.at', 'r.value'],
-      `FROM _hours h
-       CROSS JOIN _results r ON r.hour = h.hour AND r.series = h.series
-       CROSS JOIN _runs run ON run.id = r.run
-       WHERE h.series = ? AND h.hour BETWEEN ? AND ? AND run.at BETWEEN ? AND ?
-         AND r.value IS NOT NULL AND r.status <> ${STATUSES.indexOf('error')}
-       ORDER BY run.at, run.id`,
-      row,
-      hourOf(since),
-      hourOf(until),
-      since.getTime(),
-      until.getTime(),
+      `${VALUES} ORDER BY h.hour, run.at, run.id LIMIT ?`,
+      ...rangeOf(series, since, until),
+      most,
     )
     .map(([at, value]) => ({ at: new Date(at), value }));
+}
+
+/** Undefined when there are no values. */
+export function readExtent(
+  sqlite: Sqlite,
+  series: StoredSeries,
+  since: Date,
+  until: Date,
+): Extent | undefined {
+  const [first] = readPoints(sqlite, series, since, until, 1);
+  const [all] = sqlite.select<[number, number]>(
+    ['count(*)', 'min(r.value)'],
+    VALUES,
+    ...rangeOf(series, since, until),
+  );
+  return first && all && { count: all[0], least: all[1], first };
 }
 
 export function readNote(sqlite: Sqlite, { row }: StoredSeries): unknown {

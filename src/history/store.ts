@@ -5,7 +5,15 @@ import { createFile, openFile, versionOf } from './file.js';
 import { readHours, type StoredHour } from './hours.js';
 import { type Latest, readLatest, retire } from './latest.js';
 import type { Observation } from './observation.js';
-import { type Point, readNote, readPoints, readSeries, type StoredSeries } from './read.js';
+import {
+  type Extent,
+  type Point,
+  readExtent,
+  readNote,
+  readPoints,
+  readSeries,
+  type StoredSeries,
+} from './read.js';
 import { hourOf, MIGRATIONS } from './schema.js';
 import type { Sqlite } from './sqlite.js';
 import { forgetBefore, writeRun } from './write.js';
@@ -56,14 +64,11 @@ export class Store {
 
   /** The values by id, oldest first, without NULLs and errors. */
   points(ids: readonly string[], since: Date, until: Date): Map<string, Point[]> {
-    const wanted = new Set(ids);
-    return new Map(
-      this.within('read', (sqlite) =>
-        readSeries(sqlite, dirname(this.file))
-          .filter(({ id, isOfAnotherFolder }) => wanted.has(id) && !isOfAnotherFolder)
-          .map((series) => [series.id, readPoints(sqlite, series, since, until)] as const),
-      ),
-    );
+    return this.byId(ids, (sqlite, series) => readPoints(sqlite, series, since, until));
+  }
+
+  extents(ids: readonly string[], since: Date, until: Date): Map<string, Extent | undefined> {
+    return this.byId(ids, (sqlite, series) => readExtent(sqlite, series, since, until));
   }
 
   close(): void {
@@ -90,5 +95,16 @@ export class Store {
       this.close();
       throw storeFault(purpose, this.path, error);
     }
+  }
+
+  private byId<Result>(ids: readonly string[], read: (sqlite: Sqlite, series: StoredSeries) => Result) {
+    const wanted = new Set(ids);
+    return new Map(
+      this.within('read', (sqlite) =>
+        readSeries(sqlite, dirname(this.file))
+          .filter(({ id, isOfAnotherFolder }) => wanted.has(id) && !isOfAnotherFolder)
+          .map((series) => [series.id, read(sqlite, series)] as const),
+      ),
+    );
   }
 }

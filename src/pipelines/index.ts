@@ -1,21 +1,22 @@
 import type { PipelinesSettings } from '../config/pipelines.js';
 import { SECONDS_IN } from '../core/duration.js';
 import { createReport, type Report } from '../core/report.js';
+import type { Extent } from '../history/read.js';
 import type { RunOptions, Workspace } from '../runner/index.js';
 import { Run } from '../runner/servers/run.js';
 import { Tables } from '../runner/servers/tables.js';
 import { gather } from './gather.js';
 import { grade, worstFirst } from './grade.js';
-import { offsetFloor } from './offsets.js';
+import { LOWEST_FLOOR, offsetFloor } from './offsets.js';
 import type { Pipeline } from './pipeline.js';
 import { asCheck } from './results.js';
 
-/** Stored lags in minutes, by series, in the order of time. */
+/** Stored lags in minutes, by series. */
 export type Recall = (
   series: readonly string[],
   since: Date,
   until: Date,
-) => Promise<ReadonlyMap<string, readonly { at: Date; value: number }[]>>;
+) => Promise<ReadonlyMap<string, Extent | undefined>>;
 
 export interface PipelineReport {
   readonly report: Report;
@@ -48,7 +49,8 @@ async function withFloors(
   now: Date,
 ): Promise<readonly Pipeline[]> {
   const late = pipelines.filter(
-    ({ ratio, findings }) => ratio?.gt(1) && !findings.includes('timezone_offset'),
+    ({ ratio, lags, findings }) =>
+      ratio?.gt(1) && lags.graded?.gte(LOWEST_FLOOR) && !findings.includes('timezone_offset'),
   );
   if (late.length === 0) return pipelines;
   const past = await recall(
@@ -58,8 +60,8 @@ async function withFloors(
   );
   return pipelines.map((pipeline) => {
     const { id, lags, sla, findings } = pipeline;
-    const stored = past.get(id)?.map(({ at, value }) => ({ at, seconds: value * SECONDS_IN.minute })) ?? [];
-    const floor = offsetFloor([...stored, { at: now, seconds: Number(lags.graded) }], Number(sla));
+    const stored = past.get(id);
+    const floor = stored && offsetFloor(stored, Number(lags.graded), now, Number(sla));
     return floor ? { ...pipeline, floor, findings: [...findings, 'timezone_offset'] } : pipeline;
   });
 }

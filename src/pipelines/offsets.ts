@@ -1,4 +1,5 @@
 import { SECONDS_IN } from '../core/duration.js';
+import type { Extent } from '../history/read.js';
 import { TOLERATED_LEAD } from '../metrics/latest.js';
 
 // A time written in one zone and read in another is off by a constant. These tell when a number looks like one.
@@ -22,20 +23,22 @@ export function leadFitsZone(lead: number, sla: number = hour): boolean {
   return OFFSETS.some((offset) => lead <= offset + TOLERATED_LEAD && lead >= offset - sla);
 }
 
-export interface PastLag {
-  readonly at: Date;
-  readonly seconds: number;
-}
+/** A lag under this, in seconds, shows that there is no floor. */
+export const LOWEST_FLOOR = Math.min(...OFFSETS) - TOLERATED_LEAD;
 
-const FEWEST_LAGS = 4;
+const FEWEST_PAST_LAGS = 3;
 
-/** The offset that lags keep coming back down to and never below, if there is one. They are in the order of time. */
-export function offsetFloor(lags: readonly PastLag[], sla: number): number | undefined {
-  const [first, last] = [lags[0], lags.at(-1)];
-  if (!first || !last || lags.length < FEWEST_LAGS) return undefined;
+/** The offset that lags keep coming back down to and never below, if there is one. Only the past is in minutes. */
+export function offsetFloor(
+  { count, least, first }: Extent,
+  lag: number,
+  now: Date,
+  sla: number,
+): number | undefined {
+  if (count < FEWEST_PAST_LAGS) return undefined;
   // A stalled pipeline's lag grows as fast as time passes, and its least lag is only where we began to look.
-  const hasLoaded = last.seconds - first.seconds < (last.at.getTime() - first.at.getTime()) / 1000 / 2;
-  const floor = lags.reduce((least, { seconds }) => Math.min(least, seconds), Number.POSITIVE_INFINITY);
+  const hasLoaded = lag - first.value * minute < (now.getTime() - first.at.getTime()) / 1000 / 2;
+  const floor = Math.min(least * minute, lag);
   const fits = (offset: number) =>
     floor >= offset - TOLERATED_LEAD && floor <= offset + Math.min(sla, 15 * minute);
   return hasLoaded ? OFFSETS.find(fits) : undefined;

@@ -11,7 +11,7 @@ import { DEFAULT_INTERVAL, every } from '../timetable.js';
 export function pipelinesJob(workspace: Workspace, settings: PipelinesSettings, store: Store): Job {
   const connection = workspace.current;
   const name = 'pipelines';
-  const stored: Recall = async (...range) => store.points(...range);
+  const stored: Recall = async (...range) => store.extents(...range);
   // The past only gives a hint, and a store that cannot be read is told of elsewhere.
   const recall: Recall = (...range) => stored(...range).catch(() => new Map());
   let problem: string | undefined;
