@@ -1,4 +1,5 @@
-// Times whole processes. A contender is { file, args, cwd, env?, check(stdout)?, exitCode? }.
+// Times whole processes. A contender is { file, args, cwd, env?, check(stdout)?, exitCode? },
+// or a function that makes a request.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
@@ -7,7 +8,7 @@ import { fileURLToPath } from 'node:url';
 const PEAK_MEMORY = fileURLToPath(new URL('peak-memory.cjs', import.meta.url));
 
 // The certificates would add a tenth of a second to every start of Node.
-const ENVIRONMENT = {
+export const ENVIRONMENT = {
   ...process.env,
   NODE_EXTRA_CA_CERTS: undefined,
   NODE_OPTIONS: undefined,
@@ -34,15 +35,22 @@ export async function runOnce({ file, args, cwd, env, check, exitCode = 0 }, { w
   return { seconds, stdout, megabytes: Math.round(kilobytes / 1024) };
 }
 
+async function timed(contender, options) {
+  if (typeof contender !== 'function') return runOnce(contender, options);
+  const started = performance.now();
+  await contender();
+  return { seconds: (performance.now() - started) / 1000 };
+}
+
 /** One untimed run of each warms the caches and gives its memory. Then they take turns, so that noise hits all alike. */
 export async function race(contenders, runs) {
   const entries = [];
   for (const [label, contender] of Object.entries(contenders).filter(([, given]) => given)) {
-    const { megabytes } = await runOnce(contender, { weighs: true });
+    const { megabytes } = await timed(contender, { weighs: true });
     entries.push({ label, contender, megabytes, times: [] });
   }
   for (let round = 0; round < runs; round++)
-    for (const { contender, times } of entries) times.push((await runOnce(contender)).seconds);
+    for (const { contender, times } of entries) times.push((await timed(contender)).seconds);
   return Object.fromEntries(
     entries.map(({ label, megabytes, times }) => {
       times.sort((one, other) => one - other);

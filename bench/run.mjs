@@ -4,9 +4,11 @@ import { parseArgs } from 'node:util';
 import { Lab } from './lab.mjs';
 import { race } from './race.mjs';
 import * as files from './workloads/files.mjs';
+import * as history from './workloads/history.mjs';
+import * as serve from './workloads/serve.mjs';
 import * as sources from './workloads/sources.mjs';
 
-const WORKLOADS = { ...sources, ...files };
+const WORKLOADS = { ...sources, ...files, ...history, ...serve };
 
 const text = { type: 'string' };
 const { values: options, positionals } = parseArgs({
@@ -39,9 +41,10 @@ try {
       ratios = [],
       runs = Number(options.runs),
       lines = [],
+      close,
     } = await WORKLOADS[name](lab);
     console.log(`\n${name}: ${title}`);
-    const results = await race(contenders, runs);
+    const results = await race(contenders, runs).finally(close);
     for (const [label, { median, least, most, megabytes }] of Object.entries(results)) {
       const spread = `${least.toFixed(3)} to ${most.toFixed(3)}`;
       console.log(
