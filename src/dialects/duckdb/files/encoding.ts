@@ -53,6 +53,22 @@ export async function withUtf8<T>(name: string, use: (file: TextFile) => Promise
   return withCopy(name, (path) => writeFile(path, decode(name, encoding)), use);
 }
 
+export function withAllUtf8<T>(
+  names: readonly string[],
+  use: (files: readonly TextFile[]) => Promise<T>,
+): Promise<T> {
+  const files: TextFile[] = [];
+  const next = (): Promise<T> => {
+    const name = names[files.length];
+    if (name === undefined) return use(files);
+    return withUtf8(name, (file) => {
+      files.push(file);
+      return next();
+    });
+  };
+  return next();
+}
+
 /** Has a stand-in for a file written, for the time of `use`. */
 export async function withCopy<T>(
   name: string,

@@ -64,6 +64,7 @@ const needsReading = ({ holds, declared }: Column): boolean =>
 
 /** Each column's values in the first rows. */
 async function sample(columns: readonly Column[], { from }: Staged, { run }: Job): Promise<string[][]> {
+  if (!columns.some(needsReading)) return [];
   const texts = columns.map((column) => (needsReading(column) ? column.text : 'NULL'));
   const rows = await run(`SELECT ${texts} FROM ${from} LIMIT ${SAMPLE_ROWS}`);
   return columns.map((_, index) => rows.flatMap((row) => row[index] ?? []));

@@ -6,35 +6,44 @@ import { literal } from '../sql.js';
 import type { Layout } from './layout.js';
 import { surveyRows } from './survey.js';
 
-/** Where the rows of one file go. */
-interface Destination {
-  readonly table: string;
-  /** Marks them in the table's first column. */
+/** One of the files of a table. */
+export interface Source {
+  readonly file: TextFile;
+  readonly layout: Layout;
+  /** Marks its rows in the table's first column. */
   readonly part: number;
   /** For each further column of the table, its place in the file. */
   readonly order: readonly number[];
 }
+
+/** For each column of the table; text where there is none. */
+export type Types = readonly (string | undefined)[];
 
 /** DuckDB's own limit is 2 MB, which one cell of JSON or geometry can pass. */
 const LONGEST_ROW_BYTES = 16_000_000;
 const BATCH_PIECES = 20_000;
 const LINE_END = Buffer.from('\n');
 
-/** Copies a file's rows into a table, and gives their number once DuckDB and the survey agree on it. */
-export async function copyRows(
-  file: TextFile,
-  layout: Layout,
-  destination: Destination,
-  run: Run,
-): Promise<number> {
-  const { table, part, order } = destination;
-  const cells = order.map((index) => cellOf(index, layout));
-  const insert = async (rows: string) =>
-    Number((await run(`INSERT INTO ${table} SELECT ${part}, ${cells} FROM ${rows}`))[0]?.[0]);
+export async function createTable(table: string, types: Types, run: Run): Promise<void> {
+  const columns = types.map((type = 'VARCHAR', index) => `c${index} ${type}`);
+  await run(`CREATE OR REPLACE TABLE ${table} (part INTEGER, ${columns})`);
+}
 
-  // Most files are regular, so DuckDB starts on that assumption while the survey finds out.
+/** Has DuckDB read a file into the table, and gives the number of rows that it found. */
+export async function insertRows(source: Source, table: string, run: Run): Promise<number> {
+  const cells = source.order.map((index) => cellOf(index, source.layout));
+  const [[rows] = []] = await run(
+    `INSERT INTO ${table} SELECT ${source.part}, ${cells} FROM ${reader(source)}`,
+  );
+  return Number(rows);
+}
+
+/** Copies a file's rows into the table as text, and gives their number once DuckDB and the survey agree on it. */
+export async function copyRows(source: Source, table: string, run: Run): Promise<number> {
+  const { file, layout, part } = source;
+  // DuckDB reads most files right, so it starts on that assumption while the survey finds out.
   const [hopeful, surveyed] = await Promise.allSettled([
-    insert(reader(file, layout)),
+    insertRows(source, table, run),
     surveyRows(file, layout),
   ]);
   if (hopeful.status === 'rejected' && !isEngineError(hopeful.reason)) throw hopeful.reason;
@@ -46,7 +55,7 @@ export async function copyRows(
   const copied = await withCopy(
     file.name,
     (path) => writeRegular(path, file, layout, rows),
-    (regular) => insert(reader(regular, { ...layout, skip: 1 })),
+    (regular) => insertRows({ ...source, file: regular, layout: { ...layout, skip: 1 } }, table, run),
   );
   if (copied === rows) return rows;
   throw fault('file', `${file.name} has ${rows} rows, but ${copied} were read.`, {
@@ -72,7 +81,8 @@ async function writeRegular(path: string, file: TextFile, layout: Layout, rows: 
   flush();
 }
 
-function reader(file: TextFile, { delimiter, skip, names }: Layout): string {
+/** Only as text, which the table then casts: told to read TIMESTAMPTZ, DuckDB makes NULL of an impossible time. */
+function reader({ file, layout: { delimiter, skip, names } }: Source): string {
   const options = [
     `auto_detect = false, header = false, skip = ${skip}`,
     `delim = ${literal(delimiter)}, quote = '"', escape = '"', allow_quoted_nulls = false`,

@@ -14,7 +14,7 @@ export interface Split {
   readonly body: readonly Row[];
 }
 
-const DELIMITERS = [',', ';', '\t', '|'];
+export const DELIMITERS = [',', ';', '\t', '|'];
 const HEAD_ROWS = 100;
 const MOST_TITLE_ROWS = 20;
 const DELIMITER_HINT = 'Set delimiter for this table in dmf.yml.';

@@ -1,62 +1,86 @@
 import { fault } from '../../../../core/diagnostic.js';
 import { isDeclared } from '../declared.js';
-import { type TextFile, withUtf8 } from '../encoding.js';
+import { type TextFile, withAllUtf8, withUtf8 } from '../encoding.js';
 import type { Job } from '../job.js';
 import { folded, type Header, refuseDifferentNames, shown } from '../names.js';
 import { matches, stagingName } from '../sql.js';
 import type { Staged, StagedColumn } from '../view.js';
-import { copyRows } from './copy.js';
-import { findLayout, type Layout } from './layout.js';
+import { copyRows, createTable, type Source } from './copy.js';
+import { findLayout } from './layout.js';
 import { surveyRows } from './survey.js';
+import { type Copied, copyTyped } from './typed.js';
 
 /** A file whose rows are in the staging table. */
-interface Part extends Header {
-  readonly layout: Layout;
+interface Part extends Source {
   readonly rows: number;
 }
 
 const TOTALS = '(?:grand )?totals?:?';
 
-/** Copies the cells of every file into one table, as text. */
+/** Copies the cells of every file into one table: typed where that is plainly safe, and otherwise as text. */
 export async function stageCsv(files: readonly string[], job: Job): Promise<Staged> {
   const table = stagingName(job.target, 'cells');
-  const parts: Part[] = [];
-  for (const file of files) parts.push(await withUtf8(file, (text) => append(text, table, parts, job)));
-  await refuseTotals(table, parts, job);
+  const { names, parts, types } = await withAllUtf8(files, async (texts) => {
+    const { names, sources } = await describe(texts, job);
+    const { rows, types } =
+      (await copyTyped(sources, names, table, job)) ?? (await copyText(sources, names, table, job));
+    return { names, types, parts: sources.map((source) => ({ ...source, rows: rows[source.part] ?? 0 })) };
+  });
+  if (!types[0]) await refuseTotals(table, names[0] ?? '', parts, job);
 
   const columns: StagedColumn[] = [];
-  for (const [index, name] of (parts[0]?.names ?? []).entries()) {
+  for (const [index, name] of names.entries()) {
     const sql = `c${index}`;
     const isUsed = async () =>
       (await job.run(`SELECT 1 FROM ${table} WHERE ${sql} <> '' LIMIT 1`)).length > 0;
-    if (parts[0]?.layout.names[index] || (await isUsed())) columns.push({ name, sql, holds: 'cells' });
+    if (types[index]) columns.push({ name, sql, holds: 'typed' });
+    else if (parts[0]?.layout.names[index] || (await isUsed())) columns.push({ name, sql, holds: 'cells' });
   }
   const delimiters = parts.map(({ layout }) => layout.delimiter);
   return { from: table, columns, delimiters, locate: (row) => locate(parts, row) };
 }
 
-async function append(
-  file: TextFile,
-  table: string,
-  before: readonly Part[],
-  { spec, run }: Job,
-): Promise<Part> {
-  const layout = await findLayout(file, spec);
-  const header = { file: file.name, names: layout.names.map((name, index) => name || `column${index + 1}`) };
-  const [first] = before;
-  if (first) refuseDifferentNames(first, header);
-  else
-    await run(`CREATE TABLE ${table} (part INTEGER, ${header.names.map((_, index) => `c${index} VARCHAR`)})`);
+/** The table has the columns of its first file. */
+async function describe(
+  files: readonly TextFile[],
+  { spec }: Job,
+): Promise<{ names: readonly string[]; sources: Source[] }> {
+  const sources: Source[] = [];
+  let first: Header | undefined;
+  for (const [part, file] of files.entries()) {
+    const layout = await findLayout(file, spec);
+    const header = {
+      file: file.name,
+      names: layout.names.map((name, index) => name || `column${index + 1}`),
+    };
+    first ??= header;
+    refuseDifferentNames(first, header);
+    const names = header.names.map(folded);
+    sources.push({ file, layout, part, order: first.names.map((name) => names.indexOf(folded(name))) });
+  }
+  return { names: first?.names ?? [], sources };
+}
 
-  const names = header.names.map(folded);
-  const order = (first ?? header).names.map((name) => names.indexOf(folded(name)));
-  const rows = await copyRows(file, layout, { table, part: before.length, order }, run);
-  return { ...header, layout, rows };
+async function copyText(
+  sources: readonly Source[],
+  names: readonly string[],
+  table: string,
+  { run }: Job,
+): Promise<Copied> {
+  const types = names.map(() => undefined);
+  await createTable(table, types, run);
+  const rows: number[] = [];
+  for (const source of sources) rows.push(await copyRows(source, table, run));
+  return { rows, types };
 }
 
 /** Taken for data, a row of totals below a table would double every sum. */
-async function refuseTotals(table: string, parts: readonly Part[], { spec, run }: Job): Promise<void> {
-  const name = parts[0]?.names[0] ?? '';
+async function refuseTotals(
+  table: string,
+  name: string,
+  parts: readonly Part[],
+  { spec, run }: Job,
+): Promise<void> {
   if (isDeclared(spec, name)) return;
   const lastRows = `SELECT max(rowid) FROM ${table} GROUP BY part`;
   const [[part, label] = []] = await run(
@@ -78,6 +102,6 @@ async function locate([part, ...later]: readonly Part[], row: number): Promise<s
   if (!part) return `row ${row}`;
   if (row > part.rows) return locate(later, row - part.rows);
   const lines: number[] = [];
-  await withUtf8(part.file, (file) => surveyRows(file, part.layout, ({ line }) => lines.push(line)));
-  return `${part.file}, line ${lines[row - 1]}`;
+  await withUtf8(part.file.name, (file) => surveyRows(file, part.layout, ({ line }) => lines.push(line)));
+  return `${part.file.name}, line ${lines[row - 1]}`;
 }

@@ -42,9 +42,9 @@ function spelling(format: string): Spelling {
 }
 
 const ISO_DATE = '\\d{4}-\\d\\d-\\d\\d';
-const ISO: Spelling = {
-  pattern: `${ISO_DATE}(?:[T ]\\d\\d:\\d\\d:\\d\\d(?:\\.\\d{1,9})?(?:Z|${OFFSET_DIGITS})?)?`,
-};
+export const ISO_CLOCK = '[T ]\\d\\d:\\d\\d:\\d\\d(?:\\.\\d{1,9})?';
+export const ISO_OFFSET = `(?:Z|${OFFSET_DIGITS})`;
+const ISO: Spelling = { pattern: `${ISO_DATE}(?:${ISO_CLOCK}${ISO_OFFSET}?)?` };
 
 const SEPARATORS = ['-', '/', '.'];
 
