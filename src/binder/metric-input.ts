@@ -25,6 +25,11 @@ export interface PlacedTable extends TableSchema, Omit<TableFacts, 'layout'> {
   readonly label: string;
   /** Its types were inferred from a data file. */
   readonly isFile?: boolean;
+  readonly isSmall?: boolean;
+}
+
+export function rowsOf({ place, path, isSmall }: PlacedTable): Rows {
+  return { connection: place.connection, from: { kind: 'table', path, isSmall }, groups: [] };
 }
 
 interface Argument {
@@ -69,12 +74,12 @@ export function bindAssociation(
 }
 
 function tableOperand(table: PlacedTable, names: readonly Identifier[]): Operand {
-  const { place, path, label, isFile } = table;
+  const { place, label, isFile } = table;
   const all = scopeColumns(table);
   return {
     place,
     isFile,
-    rows: { connection: place.connection, from: { kind: 'table', path }, groups: [] },
+    rows: rowsOf(table),
     columns: names.map((name) => ({ ...findColumn(name, all, label), span: name.span })),
   };
 }

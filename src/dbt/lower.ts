@@ -1,6 +1,6 @@
 import { convert } from '../binder/convert.js';
 import { bindCondition } from '../binder/expressions.js';
-import type { PlacedTable } from '../binder/metric-input.js';
+import { type PlacedTable, rowsOf } from '../binder/metric-input.js';
 import { rootScope } from '../binder/queries.js';
 import { scopeColumns } from '../binder/scope.js';
 import { DmfError, fault } from '../core/diagnostic.js';
@@ -79,11 +79,7 @@ async function bindSource(source: SourceTable, connection: Connection, tables: T
   }
 
   const table = await tables.require(name, SITE);
-  const whole: Rows = {
-    connection: table.place.connection,
-    from: { kind: 'table', path: table.path },
-    groups: [],
-  };
+  const whole = rowsOf(table);
   const field = source.loadedAtField;
   if (!field) {
     const input = { ...sideOf(whole, sql.NULL), lastWrite: table.lastWrite };

@@ -9,6 +9,8 @@ export interface Engine {
   readonly catalogue: Catalogue;
   /** How a table of another database is reached: by its full name, by connecting there, or not at all. */
   readonly otherDatabases: 'qualify' | 'reconnect' | 'none';
+  /** COUNT(DISTINCT) of numbers takes a fraction of the time of a GROUP BY of them. */
+  readonly countsDistinctFaster?: boolean;
   /** Absent where writes are not translated. */
   readonly databaseStatements?: { create(quotedName: string): string; drop(quotedName: string): string };
   /** Throws a usage fault, which never shows the text, if the text is not a target of this engine. */
@@ -72,6 +74,8 @@ export interface Catalogue {
   /** Schema, table, column and what `typeOf` needs, for the tables with these names in any case. */
   columns(database: string, lowerCaseNames: readonly string[]): string;
   typeOf(description: Row): SqlType;
+  /** From the same description: its table took only a few pages when the engine last looked. */
+  isSmall?(description: Row): boolean;
   /** Absent where the engine records no such time. */
   readonly lastWrite?: {
     /** What the time is, and when the engine has none. */

@@ -56,6 +56,8 @@ export interface Input extends Side, TableFacts {
   readonly predicate?: Expr;
   /** Absent when no history is kept. */
   readonly memory?: Memory;
+  /** As its engine says. Absent where the plain queries are wanted. */
+  readonly countsDistinctFaster?: boolean;
 }
 
 /** What is known of a table apart from its rows. A direct call has none of it. */

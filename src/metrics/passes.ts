@@ -55,6 +55,10 @@ export function firstRow(rows: Rows): Rows {
   return pass(rows, { one: sql.integer(1) }, { limit: 1 }).rows;
 }
 
+export function firstValues(rows: Rows, value: Expr, limit: number): Pass<'value'> {
+  return pass(rows, { value }, { limit });
+}
+
 /** A row for each distinct combination of values, NULL included. */
 export function frequencies(rows: Rows, columns: readonly Expr[]): Pass<'value' | 'copies'> {
   const [value = sql.NULL] = columns;

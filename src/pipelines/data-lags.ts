@@ -1,4 +1,4 @@
-import type { PlacedTable } from '../binder/metric-input.js';
+import { type PlacedTable, rowsOf } from '../binder/metric-input.js';
 import type { PipelineSettings } from '../config/pipelines.js';
 import { latest, type Micros, SECOND } from '../core/time.js';
 import { instantOf, isBefore, isFrom, latestOf, startOfFuture } from '../metrics/latest.js';
@@ -6,7 +6,7 @@ import { TIMES } from '../metrics/metric.js';
 import { keep } from '../metrics/passes.js';
 import type { Asker } from '../runner/measure/prober.js';
 import { or, rowCount } from '../sql/build.js';
-import type { Probe, Rows } from '../sql/probe.js';
+import type { Probe } from '../sql/probe.js';
 import { columnNamed } from './names.js';
 
 /** What a pipeline's own table shows. A time is null when no row has one that is not in the future. */
@@ -21,8 +21,8 @@ export interface DataTimes {
 type Column = ReturnType<typeof columnsOf>[number];
 
 function columnsOf(table: PlacedTable, { eventTime, ingestTime, watermark }: PipelineSettings, now: Micros) {
-  const { connection, zone } = table.place;
-  const whole: Rows = { connection, from: { kind: 'table', path: table.path }, groups: [] };
+  const { zone } = table.place;
+  const whole = rowsOf(table);
   const named = Object.entries({ event_time: eventTime, ingest_time: ingestTime });
   return named.flatMap(([key, name]) => {
     if (!name) return [];

@@ -177,9 +177,7 @@ export class Session {
         await this.executeAll(script, tables, queries);
         const measured = await measureTasks(
           tables,
-          (await expandSchemas(run, selection.checks)).map((check) =>
-            taskOf(this.workspace, check, options.history),
-          ),
+          (await expandSchemas(run, selection.checks)).map((check) => taskOf(this.workspace, check, options)),
           options,
         );
         diagnostics.push(

@@ -94,6 +94,8 @@ export interface Table {
   readonly kind: 'table';
   readonly path: readonly string[];
   readonly alias?: string;
+  /** By the engine's statistics, which may be out of date. */
+  readonly isSmall?: boolean;
 }
 
 export interface Derived {

@@ -1,5 +1,6 @@
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { METRICS } from '../../src/metrics/index.js';
+import { Server } from '../../src/runner/servers/server.js';
 import { NOW, native, open, setUp } from '../support/session.js';
 import { appliesTo, CASES, SCHEMA, statementsFor } from './cases.js';
 import { ENGINES } from './engines/index.js';
@@ -30,6 +31,16 @@ for (const [name, engine] of Object.entries(ENGINES)) {
       }
     }, 300_000);
     afterAll(() => Promise.all([...runners.values()].map((runner) => runner.close())));
+
+    // Only there are the scans of small tables sent in bundles.
+    it.runIf(name === 'postgres')('bundled, with the checks of all cases in one run', async () => {
+      const checks = cases.filter(({ timezone, metrics }) => !timezone && !metrics).flatMap((entry) => entry.checks);
+      // A bundle that holds a faulty scan is taken apart, and would then show nothing.
+      const sound = checks.filter(({ status }) => status !== 'error');
+      const bundles = vi.spyOn(Server.prototype, 'selectAll');
+      await verifyChecks(runners.get(undefined), { checks: sound });
+      expect(new Set(bundles.mock.settledResults.map(({ type }) => type))).toEqual(new Set(['fulfilled']));
+    });
 
     describe.each(cases)('$title', (entry) => {
       const runner = () => runners.get(entry.timezone);

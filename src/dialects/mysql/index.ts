@@ -11,6 +11,7 @@ export const mysql: Engine = {
   name: 'mysql',
   dialect: dialectOf('mysql'),
   catalogue,
+  countsDistinctFaster: true,
   otherDatabases: 'none',
   target(text) {
     const url = parseServerUrl(text, OPTIONS);

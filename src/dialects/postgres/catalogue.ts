@@ -17,6 +17,9 @@ export const readPostgresType = nativeTypeReader([
   [/^timestamp\b.*/, 'naive'],
 ]);
 
+/** Half a megabyte, which takes about a millisecond to scan. */
+const SMALL_PAGES = 64;
+
 const RELATIONS = `pg_catalog.pg_class r
     JOIN pg_catalog.pg_namespace n ON n.oid = r.relnamespace AND r.relkind IN ('r', 'p', 'v', 'm', 'f')`;
 
@@ -38,7 +41,8 @@ export const catalogue: Catalogue = {
   columns: (_, names) => `
     SELECT n.nspname, r.relname, a.attname,
            CASE t.typtype WHEN 'd' THEN format_type(t.typbasetype, t.typtypmod) ELSE format_type(t.oid, a.atttypmod) END,
-           t.typtype = 'e' OR NOT COALESCE(c.collisdeterministic, true)
+           t.typtype = 'e' OR NOT COALESCE(c.collisdeterministic, true),
+           r.relkind IN ('r', 'm') AND NOT r.relhassubclass AND r.relpages <= ${SMALL_PAGES}
     FROM ${RELATIONS}
     JOIN pg_catalog.pg_attribute a ON a.attrelid = r.oid AND a.attnum > 0 AND NOT a.attisdropped
     JOIN pg_catalog.pg_type t ON t.oid = a.atttypid
@@ -51,6 +55,7 @@ export const catalogue: Catalogue = {
       ? { ...type, kind: 'text', irregular: true }
       : type;
   },
+  isSmall: ([, , isSmall]) => isSmall === 't',
   lastWrite: {
     signal: 'the commit time of its rows',
     caveat:

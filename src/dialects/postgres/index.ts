@@ -46,6 +46,7 @@ export const postgres: Engine = {
   name: 'postgres',
   dialect,
   catalogue,
+  countsDistinctFaster: true,
   otherDatabases: 'reconnect',
   databaseStatements: {
     create: (name) => `CREATE DATABASE ${name}`,

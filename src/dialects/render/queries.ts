@@ -1,5 +1,7 @@
 import type { Micros } from '../../core/time.js';
+import { integer } from '../../sql/build.js';
 import type { Expr, Query, Relation, Select } from '../../sql/tree.js';
+import { TEXT } from '../../sql/types.js';
 import type { Dialect } from '../dialect.js';
 import { condition, equatable, operand, orderBy, type Renderer, value } from './expressions.js';
 import { where } from './where.js';
@@ -18,6 +20,20 @@ export function rendererFor(dialect: Dialect, now?: Micros): Renderer {
 export function renderResult(select: Select, dialect: Dialect, now?: Micros): string {
   const renderer = rendererFor(dialect, now);
   return renderSelect(select, renderer, (expr) => dialect.output(operand(expr, renderer), expr.type));
+}
+
+/** Several such queries of one width as one. A row starts with the index of its query, and is all text. */
+export function renderBundle(selects: readonly Select[], dialect: Dialect, now?: Micros): string {
+  const renderer = rendererFor(dialect, now);
+  const asText = (expr: Expr) =>
+    `CAST(${dialect.output(operand(expr, renderer), expr.type)} AS ${dialect.typeName(TEXT)})`;
+  return selects
+    .map((select, index) => ({
+      ...select,
+      items: [{ name: 'query', expr: integer(index) }, ...select.items],
+    }))
+    .map((select) => renderSelect(select, renderer, asText))
+    .join('\nUNION ALL\n');
 }
 
 export const renderPath = (path: readonly string[], { quote }: Dialect): string => path.map(quote).join('.');

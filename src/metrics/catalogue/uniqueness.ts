@@ -1,17 +1,7 @@
 import { exact } from '../../core/exact.js';
-import {
-  and,
-  compare,
-  count,
-  countWhere,
-  integer,
-  isNotNull,
-  onlyIf,
-  over,
-  rowCount,
-  sum,
-} from '../../sql/build.js';
+import { and, compare, count, integer, isNotNull, onlyIf, over, rowCount, sum } from '../../sql/build.js';
 import type { Expr } from '../../sql/tree.js';
+import { duplicates } from '../duplicates.js';
 import { counted, percent, scan } from '../measurement.js';
 import type { Input, Metric } from '../metric.js';
 import { frequencies } from '../passes.js';
@@ -41,12 +31,7 @@ export const UNIQUENESS: readonly Metric[] = [
     example: ['order_id', 'VALUE = 0'],
     signature: { columns: 'several' },
     failingRows: isRepeated,
-    measure(input) {
-      const { rows, copies } = frequencies(input.rows, input.columns);
-      return scan(rows, { repeated: countWhere(compare('gt', copies, integer(1))) }, ({ repeated }) =>
-        counted(repeated),
-      );
-    },
+    measure: duplicates,
   },
   {
     name: 'UNIQUE_COUNT',

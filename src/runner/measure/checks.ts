@@ -5,18 +5,22 @@ import { DmfError, fault } from '../../core/diagnostic.js';
 import { ROW_COUNT } from '../../metrics/catalogue/volume.js';
 import { noticingNoRows } from '../../metrics/emptiness.js';
 import { rowsAtFault } from '../../metrics/failing-rows.js';
-import type { Memory, Metric } from '../../metrics/metric.js';
-import type { History } from '../history.js';
+import type { Input, Memory, Metric } from '../../metrics/metric.js';
 import { type Check, checkKey, describeCheck, isOnSchema, sensitivityOf } from '../script/check.js';
 import { siteOfBody } from '../script/custom-metrics.js';
 import { type Site, tableLabel } from '../script/site.js';
 import { homeOf } from '../servers/locate.js';
 import type { Tables } from '../servers/tables.js';
 import type { Workspace } from '../servers/workspace.js';
+import type { MeasureOptions } from './index.js';
 import { idOf } from './results.js';
 import type { BoundTask, Task } from './task.js';
 
-export function taskOf(workspace: Workspace, check: Check, history?: History): Task {
+export function taskOf(
+  workspace: Workspace,
+  check: Check,
+  { history, isUnpacked }: MeasureOptions = {},
+): Task {
   const { metric, target, site, association } = check;
   const { expectations, grouping, span } = association;
   const identity = { connection: homeOf(workspace, target.name, site), key: checkKey(check) };
@@ -37,7 +41,11 @@ export function taskOf(workspace: Workspace, check: Check, history?: History): T
     sensitivity: sensitivityOf(association),
     place: { file: site.file, span },
     judgesEmptiness: metric === ROW_COUNT && expectations.length > 0,
-    bind: async (tables) => bindCheck(tables, check, await recall()),
+    bind: async (tables) =>
+      bindCheck(tables, check, {
+        memory: await recall(),
+        countsDistinctFaster: !isUnpacked && identity.connection.engine.countsDistinctFaster,
+      }),
   };
 }
 
@@ -57,7 +65,7 @@ export async function withLookups(
 export async function bindCheck(
   tables: Tables,
   check: Check,
-  memory?: Memory,
+  more: Pick<Input, 'memory' | 'countsDistinctFaster'> = {},
 ): Promise<BoundTask | undefined> {
   const { target, association, site } = check;
   const { reference } = association.metric;
@@ -76,7 +84,7 @@ export async function bindCheck(
 
   const table = own.value;
   const metric = await withLookups(tables, check.metric, table.place.connection, site);
-  const input = { ...bindAssociation(metric, association, table, other.value), memory };
+  const input = { ...bindAssociation(metric, association, table, other.value), ...more };
   return {
     rows: input.rows,
     measurement: noticingNoRows(metric.measure(input), input.rows),

@@ -20,7 +20,7 @@ export interface MeasureOptions {
   readonly history?: History;
   /** Is given the trace of each result, by its id. */
   readonly traces?: Map<string, Trace>;
-  /** Shares no query between checks. The conformance suite proves that the values are the same. */
+  /** Shares no query between checks, and takes no shortcut. The conformance suite proves that the values are the same. */
   readonly isUnpacked?: boolean;
 }
 

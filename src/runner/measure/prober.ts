@@ -3,10 +3,12 @@ import { DmfError, fault } from '../../core/diagnostic.js';
 import { type Exact, exact } from '../../core/exact.js';
 import type { Cell } from '../../core/report.js';
 import type { Micros } from '../../core/time.js';
+import { bundle } from '../../planner/bundles.js';
 import { planScans, queryOf, type Scan, split } from '../../planner/index.js';
 import { toCells } from '../../sql/cells.js';
 import type { Probe } from '../../sql/probe.js';
 import type { Run } from '../servers/run.js';
+import type { Fetched, Server } from '../servers/server.js';
 
 export interface Answer {
   /** When the query was sent. */
@@ -40,17 +42,31 @@ export class Prober {
   /** Returns while the scans run, so that a slow one holds up only its own checks. */
   private async plan(probes: readonly Probe[]): Promise<{ answers: Promise<Answers> }[]> {
     const pending = new Map<Probe, Promise<Answers>>();
-    for (const scan of planScans(probes)) {
-      const answers = this.answer(scan);
-      for (const probe of probesOf(scan)) pending.set(probe, answers);
+    for (const scans of bundle(planScans(probes))) {
+      const together = this.fetchTogether(scans);
+      for (const [index, scan] of scans.entries()) {
+        const answers = together.then(({ [index]: fetched }) =>
+          fetched ? answersOf(scan, fetched) : this.answer(scan),
+        );
+        for (const probe of probesOf(scan)) pending.set(probe, answers);
+      }
     }
     return probes.map((probe) => ({ answers: pending.get(probe) ?? Promise.resolve(new Map()) }));
+  }
+
+  /** Gives nothing after any fault: each scan is then sent alone, and meets its own. */
+  private async fetchTogether(scans: readonly Scan[]): Promise<readonly Fetched[]> {
+    const [first, second] = scans;
+    if (!first || !second) return [];
+    return this.serverOf(first)
+      .then((server) => server.selectAll(scans.map(queryOf)))
+      .catch(() => []);
   }
 
   /** A scan that the engine rejects is halved until the probe at fault stands alone. */
   private async answer(scan: Scan): Promise<Answers> {
     try {
-      return await this.fetch(scan);
+      return answersOf(scan, await (await this.serverOf(scan)).select(queryOf(scan)));
     } catch (error) {
       const isRejected = error instanceof DmfError && error.code === 'query';
       if (!isRejected || scan.outputs.length === 1)
@@ -62,19 +78,21 @@ export class Prober {
     }
   }
 
-  private async fetch(scan: Scan): Promise<Answers> {
-    const { connection, groups } = scan.rows;
-    const server = await this.run.server(this.run.workspace.named(connection));
-    const { rows, now } = await server.select(queryOf(scan));
-    const keys = rows.map((row) => groupKey(toCells(row, groups)));
-    return new Map(
-      scan.outputs.flatMap(({ probes }, index) => {
-        const texts = rows.map((row) => row[groups.length + index]);
-        const values = new Map(keys.map((key, row) => [key, texts[row] ? exact(texts[row]) : null]));
-        return probes.map((probe) => [probe, { now, values }] as const);
-      }),
-    );
+  private serverOf({ rows }: Scan): Promise<Server> {
+    return this.run.server(this.run.workspace.named(rows.connection));
   }
+}
+
+function answersOf(scan: Scan, { rows, now }: Fetched): Answers {
+  const { groups } = scan.rows;
+  const keys = rows.map((row) => groupKey(toCells(row, groups)));
+  return new Map(
+    scan.outputs.flatMap(({ probes }, index) => {
+      const texts = rows.map((row) => row[groups.length + index]);
+      const values = new Map(keys.map((key, row) => [key, texts[row] ? exact(texts[row]) : null]));
+      return probes.map((probe) => [probe, { now, values }] as const);
+    }),
+  );
 }
 
 const probesOf = ({ outputs }: Scan): Probe[] => outputs.flatMap(({ probes }) => probes);

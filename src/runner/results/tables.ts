@@ -75,7 +75,7 @@ export class ScriptTables extends Tables {
   }
 
   private async subjectsOf(check: Check, { shows }: View): Promise<Subject[]> {
-    const task = taskOf(this.run.workspace, check, this.history);
+    const task = taskOf(this.run.workspace, check, { history: this.history });
     if (shows === 'associations')
       return [
         {

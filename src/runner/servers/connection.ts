@@ -54,8 +54,9 @@ export class Connection {
   use<Result>(
     signal: AbortSignal,
     work: (driver: Driver, signal: AbortSignal) => Promise<Result>,
+    mostSeconds = Number.POSITIVE_INFINITY,
   ): Promise<Result> {
-    const { timeout } = this.options;
+    const timeout = Math.min(this.options.timeout, mostSeconds);
     return this.slot(async () => {
       signal.throwIfAborted();
       const driver = await this.open(signal);

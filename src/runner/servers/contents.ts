@@ -6,6 +6,7 @@ import type { SqlType } from '../../sql/types.js';
 export interface StoredTable extends Named {
   readonly schema: string;
   readonly columns: { name: string; type: SqlType }[];
+  readonly isSmall?: boolean;
 }
 
 /** What a server holds. Each question is asked once, and those about tables are asked together. */
@@ -48,7 +49,7 @@ export class Contents {
       if (!schema || !name || !column) continue;
       const tables = byName.get(name.toLowerCase()) ?? [];
       const known = tables.find((table) => table.schema === schema && table.name === name);
-      const table = known ?? { schema, name, columns: [] };
+      const table = known ?? { schema, name, columns: [], isSmall: this.catalogue.isSmall?.(type) };
       if (!known) tables.push(table);
       table.columns.push({ name: column, type: this.catalogue.typeOf(type) });
     }

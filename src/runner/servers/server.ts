@@ -1,8 +1,8 @@
 import { DmfError } from '../../core/diagnostic.js';
 import { exact } from '../../core/exact.js';
 import type { Micros } from '../../core/time.js';
-import type { Result, Row } from '../../dialects/engine.js';
-import { rendererFor, renderResult } from '../../dialects/render/queries.js';
+import type { Driver, Result, Row } from '../../dialects/engine.js';
+import { renderBundle, rendererFor, renderResult } from '../../dialects/render/queries.js';
 import { renderWrite } from '../../dialects/render/writes.js';
 import { and, compare, integer } from '../../sql/build.js';
 import type { Select } from '../../sql/tree.js';
@@ -11,6 +11,14 @@ import type { Write } from '../../sql/writes.js';
 import type { Connection } from './connection.js';
 import { Contents } from './contents.js';
 import { requireWritable } from './refusal.js';
+
+export interface Fetched {
+  readonly rows: readonly Row[];
+  /** When the query was sent. */
+  readonly now: Micros;
+}
+
+const BUNDLE_SECONDS = 1;
 
 const ticks = (): Micros => process.hrtime.bigint() / 1000n;
 
@@ -57,12 +65,24 @@ export class Server {
   }
 
   /** The clock is read once the query has its slot, so rows that land while it waits are not in its future. */
-  select(query: Select): Promise<{ rows: readonly Row[]; now: Micros }> {
+  select(query: Select): Promise<Fetched> {
     return this.connection.use(this.signal, async (driver, signal) => {
       const now = this.now();
       const { rows } = await driver.read(renderResult(query, this.connection.dialect, now), signal);
       return { rows, now };
     });
+  }
+
+  /** Queries that should be quick, in one round trip. It rejects if they are not: one lock must not hold up all. */
+  selectAll(queries: readonly Select[]): Promise<Fetched[]> {
+    const work = async (driver: Driver, signal: AbortSignal) => {
+      const now = this.now();
+      const { rows } = await driver.read(renderBundle(queries, this.connection.dialect, now), signal);
+      const results = queries.map(() => ({ rows: [] as Row[], now }));
+      for (const [index, ...row] of rows) results[Number(index)]?.rows.push(row);
+      return results;
+    };
+    return this.connection.use(this.signal, work, BUNDLE_SECONDS);
   }
 
   /** The types of a query's columns, which for raw SQL only the engine knows. It fetches no rows. */

@@ -83,6 +83,7 @@ export class Tables {
         label,
         path,
         columns: table.columns,
+        isSmall: table.isSmall,
         place: placeOf(connection),
         ...factsOf(connection.engine, path),
       };

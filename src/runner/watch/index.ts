@@ -61,7 +61,7 @@ export class WatchedScript {
     return this.during(batch, options, async (tables, ready) => {
       const { run } = tables;
       const tasks = (await this.checksOf(run, batch))
-        .map((check) => taskOf(this.workspace, check, options.history))
+        .map((check) => taskOf(this.workspace, check, options))
         .map((task) => ({ ...task, bind: () => ready.then(() => task.bind(tables)) }));
       const measured = await measureTasks(tables, tasks, options);
       return createReport({ ...measured, measuredAt: run.measuredAt, connections: run.connections });

@@ -151,3 +151,25 @@
     t: { columns: { createdAt: ZONED } }
   checks:
     - ['NULL_COUNT ON ("createdat")', null, error, "Did you mean createdAt?"]
+
+- name: duplicates beyond the first ten thousand rows
+  except: [trino, mssql]
+  tables:
+    t:
+      columns: { v: INTEGER, g: INTEGER }
+      rows:
+        - { from: 1, to: 10000, rest: [0] }
+        - [null, 1]
+        - [null, 2]
+        - [7, 3]
+        - [7, 3]
+        - [9999, 3]
+  checks:
+    - ["DUPLICATE_COUNT ON (v) FILTER (g = 0)", 0]
+    - ["DUPLICATE_COUNT ON (v) FILTER (g <= 1)", 0]
+    - ["DUPLICATE_COUNT ON (v) FILTER (g <= 2)", 1]
+    - ["DUPLICATE_COUNT ON (v) FILTER (g IN (0, 3))", 2]
+    - ["DUPLICATE_COUNT ON (v) FILTER (v > 2)", 2]
+    - ["DUPLICATE_COUNT ON (v) FILTER (g = 4)", 0]
+    - ["DUPLICATE_COUNT ON (v)", 3]
+    - ["DUPLICATE_COUNT ON (g) EXPECTATION two (VALUE = 2)", 2, pass]
