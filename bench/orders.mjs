@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 
 export const ROWS = 2_000_000;
 
-const STATUSES = ['new', 'paid', 'shipped', 'returned', 'lost'];
+export const STATUSES = ['new', 'paid', 'shipped', 'returned', 'lost'];
 const statusList = STATUSES.map((status) => `'${status}'`).join(', ');
 
 /** The columns of row `g`, in SQL that PostgreSQL, DuckDB and MySQL all take. `loadedAt` is each engine's own. */

@@ -5,10 +5,12 @@ import { Lab } from './lab.mjs';
 import { race } from './race.mjs';
 import * as files from './workloads/files.mjs';
 import * as history from './workloads/history.mjs';
+import * as parsing from './workloads/parsing.mjs';
 import * as serve from './workloads/serve.mjs';
 import * as sources from './workloads/sources.mjs';
+import * as suite from './workloads/suite.mjs';
 
-const WORKLOADS = { ...sources, ...files, ...history, ...serve };
+const WORKLOADS = { ...sources, ...suite, ...parsing, ...files, ...history, ...serve };
 
 const text = { type: 'string' };
 const { values: options, positionals } = parseArgs({
@@ -41,6 +43,7 @@ try {
       ratios = [],
       runs = Number(options.runs),
       lines = [],
+      count,
       close,
     } = await WORKLOADS[name](lab);
     console.log(`\n${name}: ${title}`);
@@ -54,6 +57,7 @@ try {
     const seconds = Object.fromEntries(Object.entries(results).map(([label, { median }]) => [label, median]));
     for (const line of [...ratios.flatMap((ratio) => ratioLine(ratio, seconds)), ...lines])
       console.log(`  ${line}`);
+    if (count) console.log(`  ${Math.round(count / seconds[Object.keys(seconds).at(-1)])} a second`);
   }
 } finally {
   await lab.close();

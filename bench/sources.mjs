@@ -58,8 +58,9 @@ export async function sourcesRace(lab, count) {
   });
   const times = await lab.query(
     numbers(count)
-      .map((number) => `SELECT extract(epoch FROM max(loaded_at)) AS time FROM bench.t${number}`)
-      .join(' UNION ALL '),
+      .map((number) => `SELECT ${number}, extract(epoch FROM max(loaded_at)) AS time FROM bench.t${number}`)
+      .join(' UNION ALL ')
+      .concat(' ORDER BY 1'),
   );
   function check(stdout) {
     const { checks, measuredAt } = JSON.parse(stdout);

@@ -34,7 +34,9 @@ for (const [name, engine] of Object.entries(ENGINES)) {
 
     // Only there are the scans of small tables sent in bundles.
     it.runIf(name === 'postgres')('bundled, with the checks of all cases in one run', async () => {
-      const checks = cases.filter(({ timezone, metrics }) => !timezone && !metrics).flatMap((entry) => entry.checks);
+      const checks = cases
+        .filter(({ timezone, metrics }) => !timezone && !metrics)
+        .flatMap((entry) => entry.checks);
       // A bundle that holds a faulty scan is taken apart, and would then show nothing.
       const sound = checks.filter(({ status }) => status !== 'error');
       const bundles = vi.spyOn(Server.prototype, 'selectAll');
