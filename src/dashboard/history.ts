@@ -4,7 +4,7 @@ import { readResults, type StoredResult } from '../history/results.js';
 import { HOUR_MS } from '../history/schema.js';
 import type { Store } from '../history/store.js';
 import { type Trend, total, trendOf, type Window } from '../report/trend/model.js';
-import { usualCause } from '../report/trend/words.js';
+import { toFourDigits, usualCause } from '../report/trend/words.js';
 import { LEARNING_DAYS } from '../trend/window.js';
 import type { FindingView, Glance, Glances, ItemHistory } from './model.js';
 
@@ -64,7 +64,7 @@ export function chartOf(
     ? (store.within('read', (sqlite) => readResults(sqlite, series, since, until)) ?? []).map(pointOf)
     : trend.hours.map(({ hour, avg, failed, missing }) => ({ at: hour, value: short(avg), failed, missing }));
   const indexesOf = (mark: 'failed' | 'missing') =>
-    points.flatMap((point, index) => (point[mark] ? index : []));
+    points.map((point, index) => (point[mark] ? index : -1)).filter((index) => index >= 0);
   return {
     id: series.id,
     since: window.since.toISOString(),
@@ -111,6 +111,5 @@ function findingsOf({ findings, unit }: Trend): FindingView[] {
 
 /** As many digits as a chart can show: the rest would be most of a report's size. */
 function short(value: number | null): number | null {
-  if (value === null) return null;
-  return Math.abs(value) >= 1000 ? Math.round(value) : Number(value.toPrecision(4));
+  return value === null ? null : toFourDigits(value);
 }

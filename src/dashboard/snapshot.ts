@@ -1,4 +1,5 @@
 import type { Route } from '../config/routes.js';
+import type { Latest } from '../history/latest.js';
 import { readSilences } from '../history/silences.js';
 import type { Store } from '../history/store.js';
 import { count } from '../report/words.js';
@@ -14,7 +15,7 @@ export function snapshotOf(store: Store, routes: readonly Route[], days: number,
   const window = windowOf(days, now);
   const glances: Record<string, Glance> = {};
   const histories: Record<string, ItemHistory> = {};
-  const results = store.latest().map((latest) => {
+  const standingOf = (latest: Latest) => {
     const { stored, series: id } = latest;
     const trend = trendIn(store, stored, window);
     if (!(stored.isOfAnotherFolder && id in histories)) {
@@ -22,7 +23,8 @@ export function snapshotOf(store: Store, routes: readonly Route[], days: number,
       histories[id] = chartOf(store, stored, trend, window, MOST_RESULTS);
     }
     return { ...latest, isOverdue: latest.at <= now && trend.stoppedAt !== undefined };
-  });
+  };
+  const results = store.atOnce(() => store.latest().map(standingOf));
   const silences = store.within('read', (sqlite) => readSilences(sqlite, now)) ?? [];
   // A database's clock may be a little ahead of ours.
   const later = results.filter(({ at }) => at > now + 60_000).length;

@@ -55,12 +55,13 @@ function unpack(doubles: ArrayLike<number>, first: number, last: number): Stored
   for (let at = 0; at + FIELDS.length <= doubles.length; at += FIELDS.length) {
     const hour = doubles[at] as number;
     if (hour < first || hour > last) continue;
-    const count = doubles[at + 1] as number;
+    // `| 0` keeps a count a small integer, which needs no memory of its own.
+    const count = (doubles[at + 1] as number) | 0;
     hours.push({
       hour: hour * HOUR_MS,
       count,
-      missing: doubles[at + 2] as number,
-      failed: doubles[at + 3] as number,
+      missing: (doubles[at + 2] as number) | 0,
+      failed: (doubles[at + 3] as number) | 0,
       avg: count > 0 ? (doubles[at + 4] as number) : null,
       max: count > 0 ? (doubles[at + 5] as number) : null,
       p95: count > 0 ? (doubles[at + 6] as number) : null,

@@ -71,6 +71,11 @@ export class Store {
     return this.byId(ids, (sqlite, series) => readExtent(sqlite, series, since, until));
   }
 
+  /** Many reads as one transaction, which is cheaper than one each. */
+  atOnce<Item>(read: () => Item[]): Item[] {
+    return this.within('read', read) ?? [];
+  }
+
   close(): void {
     this.sqlite?.close();
     this.sqlite = undefined;

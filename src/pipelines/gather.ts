@@ -82,8 +82,9 @@ function chosen(names: readonly string[], patterns: readonly string[], table: st
 
 /** A misspelt entry would leave the real pipeline graded on its wall clock alone. */
 function strayEntry({ name, settings, record }: Facts, unclaimed: readonly string[]): Diagnostic[] {
+  if (record || !settings) return [];
   const hint = didYouMean(name, unclaimed);
-  if (record || !settings || (settings.sla && !hint)) return [];
+  if (settings.sla && !hint) return [];
   return [
     {
       ...diagnostic('config', `The pipeline ${name} has no row in the metadata table`, {

@@ -6,8 +6,11 @@ import { cellText } from './words.js';
 /** A cell wider than this overhangs, in place of pushing every other row out with it. */
 const WIDEST_ALIGNED = 44;
 
+/** ASCII and the marks of a sparkline need no look-up. */
+const widthOf = (text: string) => (/^[ -~·▁-█]*$/.test(text) ? text.length : stringWidth(text));
+
 function pad(text: string, width: number): string {
-  return text + ' '.repeat(Math.max(0, width - stringWidth(text)));
+  return text + ' '.repeat(Math.max(0, width - widthOf(text)));
 }
 
 /** Rows as lines, in columns two spaces apart. */
@@ -16,10 +19,10 @@ export function align(rows: readonly (readonly string[])[]): string[] {
   return rows.map((row) => {
     let line = '';
     let start = 0;
-    for (const [column, cell] of row.entries()) {
+    row.forEach((cell, column) => {
       line = `${pad(line, start)}${cell}  `;
       start += (widths[column] ?? 0) + 2;
-    }
+    });
     return line.trimEnd();
   });
 }
@@ -47,7 +50,7 @@ function columnWidths(rows: readonly (readonly string[])[], widest = Number.POSI
   const widths: number[] = [];
   for (const row of rows) {
     row.forEach((cell, column) => {
-      const width = stringWidth(cell);
+      const width = widthOf(cell);
       widths[column] = Math.max(widths[column] ?? 0, width > widest ? 0 : width);
     });
   }

@@ -1,6 +1,6 @@
 import { isStep } from './change.js';
 import type { Fit } from './fit.js';
-import type { Finding, Hour } from './hours.js';
+import type { Finding } from './hours.js';
 import { recentChange, repeatsEarlierWeeks, type Sensitivity } from './recent.js';
 import { type Scale, scaleFor } from './scale.js';
 import { DAY, type Point, type Series, seriesOf, spanOf, WEEK } from './series.js';
@@ -12,12 +12,18 @@ export interface Detection {
   readonly findings: Finding[];
 }
 
+/** All that is needed of an hour. One with no value is left out. */
+interface Average {
+  readonly hour: number;
+  readonly avg: number | null;
+}
+
 const MILLISECONDS_AN_HOUR = 3_600_000;
 const FEWEST_POINTS = 7;
 const SHORTEST_SPAN = 6 * DAY;
 
 /** Names the drift or step that a series is in, or went through in about its last week. `hours` are sorted. */
-export function detect(hours: readonly Hour[], options: { sensitivity?: Sensitivity } = {}): Detection {
+export function detect(hours: readonly Average[], options: { sensitivity?: Sensitivity } = {}): Detection {
   const { sensitivity = 'medium' } = options;
   const raw = seriesOf(withoutIdleHours(pointsOf(hours)));
   if (raw.points.length < FEWEST_POINTS || spanOf(raw) < SHORTEST_SPAN)
@@ -34,10 +40,11 @@ export function detect(hours: readonly Hour[], options: { sensitivity?: Sensitiv
   return { isLearning: false, findings: found ? [describe(found, series, scale)] : [] };
 }
 
-function pointsOf(hours: readonly Hour[]): Point[] {
+function pointsOf(hours: readonly Average[]): Point[] {
   const points: Point[] = [];
   for (const { hour, avg } of hours) {
-    if (Number.isFinite(avg)) points.push({ time: Math.floor(hour / MILLISECONDS_AN_HOUR), value: avg });
+    if (avg !== null && Number.isFinite(avg))
+      points.push({ time: Math.floor(hour / MILLISECONDS_AN_HOUR), value: avg });
   }
   return points;
 }

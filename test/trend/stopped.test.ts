@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { trendsOf } from '../../src/report/trend/model.js';
+import { trendOf } from '../../src/report/trend/model.js';
 
 const HOUR = 3_600_000;
 const NOW = Date.parse('2026-10-20T12:00:00Z');
@@ -10,7 +10,7 @@ function stoppedAt(ran: (hoursAgo: number) => boolean) {
     .filter(ran)
     .map((ago) => ({ hour: NOW - ago * HOUR, count: 1, missing: 0, avg: 10, max: 10, p95: 10 }));
   const window = { since: new Date(NOW - 7 * 24 * HOUR), now: new Date(NOW) };
-  return trendsOf([{ kind: 'pipeline', name: 'load', unit: 'minutes', hours }], window).series[0]?.stoppedAt;
+  return trendOf({ kind: 'pipeline', name: 'load', unit: 'minutes', hours }, window).stoppedAt;
 }
 
 test('one old outage does not hide that a series has stopped', () => {

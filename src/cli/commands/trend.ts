@@ -4,7 +4,6 @@ import { DAYS, type Kind, TEXT } from '../../config/values.js';
 import { fault } from '../../core/diagnostic.js';
 import { EXIT } from '../../core/report.js';
 import { renderTrendJson } from '../../report/trend/json.js';
-import { trendsOf } from '../../report/trend/model.js';
 import { renderTrendText } from '../../report/trend/text.js';
 import { count } from '../../report/words.js';
 import { LEARNING_DAYS } from '../../trend/window.js';
@@ -13,7 +12,7 @@ import type { Flags } from '../flags.js';
 import { DEFAULT_STORE } from '../history.js';
 import { settingsFrom } from '../inputs.js';
 import { wantsColor } from '../streams.js';
-import { storedSeries } from '../trend/stored.js';
+import { storedTrends } from '../trend/stored.js';
 
 interface TrendFlags extends Flags {
   readonly days?: string;
@@ -32,11 +31,11 @@ export async function action([pattern]: readonly string[], flags: TrendFlags): P
   const settings = await settingsFrom(table === undefined ? { ...flags, db: MEMORY } : flags);
   const store = flags.store || DEFAULT_STORE;
 
-  const { series, ...window } =
+  const trends =
     table === undefined
-      ? await storedSeries(store, settings, pattern, days)
-      : await (await import('../trend/logged.js')).loggedSeries(table, settings, pattern, days);
-  if (series.length === 0) {
+      ? await storedTrends(store, settings, pattern, days)
+      : await (await import('../trend/logged.js')).loggedTrends(table, settings, pattern, days);
+  if (trends.series.length === 0) {
     const reach = count(Math.max(days, LEARNING_DAYS), 'day');
     throw fault(
       'nothing-to-run',
@@ -47,6 +46,6 @@ export async function action([pattern]: readonly string[], flags: TrendFlags): P
     );
   }
   const color = flags.output === undefined && wantsColor(process.stdout);
-  await openSink(flags.output)(render(trendsOf(series, window), settings.timezone, { color }));
+  await openSink(flags.output)(render(trends, settings.timezone, { color }));
   return EXIT.met;
 }

@@ -44,15 +44,14 @@ export function averageOf(hours: readonly TrendHour[]): number | null {
 }
 
 /** Those with findings first, then those that cannot be seen now, then those with gaps or failures. */
-export function trendsOf(series: readonly Series[], window: Window): Trends {
-  const ranked = series.map((each) => trendOf(each, window)).map((trend) => ({ trend, rank: rankOf(trend) }));
-  ranked.sort((one, other) => one.rank - other.rank || one.trend.name.localeCompare(other.trend.name, 'en'));
-  return { since: window.since, now: window.now, series: ranked.map(({ trend }) => trend) };
+export function ranked(trends: readonly Trend[], { since, now }: Window): Trends {
+  const all = trends.map((trend) => ({ trend, rank: rankOf(trend) }));
+  all.sort((one, other) => one.rank - other.rank || one.trend.name.localeCompare(other.trend.name, 'en'));
+  return { since, now, series: all.map(({ trend }) => trend) };
 }
 
 export function trendOf(series: Series, { since, now }: Window): Trend {
-  const learntFrom = now.getTime() - LEARNING_DAYS * 24 * HOUR_MS;
-  const hours = series.hours.filter(({ hour }) => hour + HOUR_MS > since.getTime());
+  const hours = from(series.hours, since.getTime() - HOUR_MS + 1);
   const measured = hours.filter(hasValue);
   return {
     ...series,
@@ -60,18 +59,25 @@ export function trendOf(series: Series, { since, now }: Window): Trend {
     avg: averageOf(hours),
     max: measured.length > 0 ? measured.reduce((most, { max }) => Math.max(most, max), -Infinity) : null,
     p95: summarize(measured.map(({ p95 }) => p95)).p95,
-    ...detect(series.hours.filter(hasValue).filter(({ hour }) => hour >= learntFrom)),
+    ...detect(from(series.hours, now.getTime() - LEARNING_DAYS * 24 * HOUR_MS)),
     stoppedAt: stoppedAt(series.hours, now),
   };
+}
+
+function from(hours: readonly TrendHour[], time: number): TrendHour[] {
+  const first = hours.findIndex(({ hour }) => hour >= time);
+  return first < 0 ? [] : hours.slice(first);
 }
 
 /** A series has stopped when it is silent for twice its second-longest gap: one old outage excuses no new one. */
 function stoppedAt(hours: readonly TrendHour[], now: Date): number | undefined {
   const last = hours.at(-1)?.hour ?? 0;
+  const silence = now.getTime() - (last + HOUR_MS);
+  // No gap is under an hour.
+  if (silence <= 2 * HOUR_MS) return undefined;
   const gaps = hours.slice(1).map(({ hour }, index) => hour - (hours[index]?.hour ?? hour));
   const [longest = 24 * HOUR_MS, usual = longest] = gaps.sort((one, other) => other - one);
-  const patience = 2 * usual;
-  return now.getTime() - (last + HOUR_MS) > patience ? last : undefined;
+  return silence > 2 * usual ? last : undefined;
 }
 
 function rankOf({ findings, hours, stoppedAt }: Trend): number {

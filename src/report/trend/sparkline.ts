@@ -13,8 +13,8 @@ export function hoursPerMark({ since, now }: Window): number {
 
 /** Drawn from zero, so that a little noise looks little. */
 export function sparkline(hours: readonly TrendHour[], window: Window): string {
-  const markOf = (time: number) =>
-    Math.max(0, Math.floor((time - window.since.getTime()) / HOUR_MS / hoursPerMark(window)));
+  const [since, span] = [window.since.getTime(), hoursPerMark(window)];
+  const markOf = (time: number) => Math.max(0, Math.floor((time - since) / HOUR_MS / span));
   const marks = Array.from({ length: markOf(window.now.getTime()) + 1 }, (): TrendHour[] => []);
   for (const hour of hours) (marks[markOf(hour.hour)] ?? marks.at(-1))?.push(hour);
 

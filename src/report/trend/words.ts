@@ -24,11 +24,21 @@ export function timeText(time: number, zone: string): string {
   return formatLocal(toLocal(BigInt(time) * 1000n, zone)).slice(0, 'YYYY-MM-DD HH:MM'.length);
 }
 
+/** Or to a whole number, if that has more. */
+export function toFourDigits(value: number): number {
+  let scale = 1;
+  while (Math.abs(value) * scale < 1000 && scale < 1e9) scale *= 10;
+  const digits = Math.round(value * scale);
+  // Arithmetic is many times faster than text, but cannot settle a tie or a tiny value.
+  const isSure = scale < 1e9 && Math.abs(value * scale - digits) < 0.4999;
+  return isSure || Math.abs(value) >= 1000 ? digits / scale : Number(value.toPrecision(4));
+}
+
 export function amountText(value: number | null, unit: Trend['unit']): string {
   if (value === null) return 'none';
   if (unit === 'minutes') return formatDuration(Math.round(value * SECONDS_IN.minute));
   if (unit === 'seconds') return formatDuration(Math.round(value));
-  const rounded = Math.abs(value) >= 1000 ? Math.round(value) : Number(value.toPrecision(4));
+  const rounded = toFourDigits(value);
   return unit === 'percent' ? `${rounded}%` : String(rounded);
 }
 
