@@ -3,7 +3,7 @@ import type { StoredSeries } from '../history/read.js';
 import { readResults, type StoredResult } from '../history/results.js';
 import { HOUR_MS } from '../history/schema.js';
 import type { Store } from '../history/store.js';
-import { type Trend, total, trendOf, type Window } from '../report/trend/model.js';
+import { type Trend, trendOf, type Window } from '../report/trend/model.js';
 import { toFourDigits, usualCause } from '../report/trend/words.js';
 import { LEARNING_DAYS } from '../trend/window.js';
 import type { FindingView, Glance, Glances, ItemHistory } from './model.js';
@@ -59,12 +59,12 @@ export function chartOf(
   mostResults: number,
 ): ItemHistory {
   const [since, until] = [window.since.getTime(), window.now.getTime()];
-  const isFew = total(trend.hours, 'count') + total(trend.hours, 'missing') <= mostResults;
+  const isFew = trend.count + trend.missing <= mostResults;
   const points = isFew
     ? (store.within('read', (sqlite) => readResults(sqlite, series, since, until)) ?? []).map(pointOf)
     : trend.hours.map(({ hour, avg, failed, missing }) => ({ at: hour, value: short(avg), failed, missing }));
   const indexesOf = (mark: 'failed' | 'missing') =>
-    points.map((point, index) => (point[mark] ? index : -1)).filter((index) => index >= 0);
+    trend[mark] > 0 ? points.flatMap((point, index) => (point[mark] ? index : [])) : [];
   return {
     id: series.id,
     since: window.since.toISOString(),

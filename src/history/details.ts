@@ -1,6 +1,9 @@
 import type { Cell } from '../core/report.js';
 import type { Observation } from './observation.js';
 
+const isFigure = (cell: Cell): cell is string | number =>
+  typeof cell === 'string' ? /\d/.test(cell) : Number.isFinite(cell);
+
 /**
  * Splits details into a template, which many results share, and the figures that change from run to run.
  * In the template, `[2]` stands for a figure by its index, and `["value"]` and `["ratio"]` for the result's own.
@@ -8,7 +11,7 @@ import type { Observation } from './observation.js';
 export function packDetails({ details, value, ratio }: Pick<Observation, 'details' | 'value' | 'ratio'>) {
   const figures: (string | number)[] = [];
   const entries = Object.entries(details).map(([name, cell]) => {
-    if (cell === null || typeof cell === 'boolean' || !/\d/.test(String(cell))) return [name, cell];
+    if (!isFigure(cell)) return [name, cell];
     if (cell === value) return [name, ['value']];
     if (cell === ratio) return [name, ['ratio']];
     return [name, [figures.push(cell) - 1]];

@@ -106,8 +106,13 @@ export function grade(facts: Facts, { criticalRatio, tiers }: PipelinesSettings)
 }
 
 /** No data is the worst freshness there is. Then comes the ratio, which lets seconds and days share a list. */
-export function worstFirst(one: Pipeline, other: Pipeline): number {
-  const rank = ({ lags, ratio }: Pipeline) =>
+export function worstFirst(pipelines: readonly Pipeline[]): Pipeline[] {
+  const rankOf = ({ lags, ratio }: Pipeline) =>
     lags.graded === null ? Number.MAX_VALUE : (ratio?.toNumber() ?? -Number.MAX_VALUE);
-  return Math.sign(rank(other) - rank(one)) || (one.name < other.name ? -1 : 1);
+  return pipelines
+    .map((pipeline) => ({ pipeline, rank: rankOf(pipeline) }))
+    .sort(
+      (one, other) => Math.sign(other.rank - one.rank) || (one.pipeline.name < other.pipeline.name ? -1 : 1),
+    )
+    .map(({ pipeline }) => pipeline);
 }

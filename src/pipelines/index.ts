@@ -33,7 +33,7 @@ export function checkPipelines(
   return Run.during(workspace, options.signal, async (run) => {
     const { facts, diagnostics } = await gather(new Tables(run), settings, options);
     const { measuredAt, connections } = run;
-    const graded = facts.map((each) => grade(each, settings)).sort(worstFirst);
+    const graded = worstFirst(facts.map((each) => grade(each, settings)));
     const pipelines = await withFloors(graded, recall, new Date(measuredAt));
     return {
       report: createReport({ measuredAt, connections, checks: pipelines.map(asCheck), diagnostics }),

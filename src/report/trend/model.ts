@@ -21,8 +21,10 @@ export interface Window {
   readonly now: Date;
 }
 
+type Totals = Pick<StoredHour, 'count' | 'missing' | 'failed' | 'avg'>;
+
 /** Its `hours` are those of the window, and its p95 is that of their p95s. */
-export interface Trend extends Series, Summary {
+export interface Trend extends Series, Summary, Totals {
   readonly isLearning: boolean;
   readonly findings: readonly Finding[];
   /** The hour of its last result, once the next is overdue. */
@@ -35,12 +37,15 @@ export interface Trends extends Window {
 
 const hasValue = (hour: TrendHour): hour is TrendHour & Hour => hour.avg !== null;
 
-export const total = (hours: readonly TrendHour[], key: 'count' | 'missing' | 'failed') =>
-  hours.reduce((sum, hour) => sum + (hour[key] ?? 0), 0);
-
-export function averageOf(hours: readonly TrendHour[]): number | null {
-  const count = total(hours, 'count');
-  return count === 0 ? null : hours.reduce((sum, hour) => sum + (hour.avg ?? 0) * hour.count, 0) / count;
+export function totalsOf(hours: readonly TrendHour[]): Totals {
+  let [count, missing, failed, sum] = [0, 0, 0, 0];
+  for (const hour of hours) {
+    count += hour.count;
+    missing += hour.missing;
+    failed += hour.failed ?? 0;
+    sum += (hour.avg ?? 0) * hour.count;
+  }
+  return { count, missing, failed, avg: count === 0 ? null : sum / count };
 }
 
 /** Those with findings first, then those that cannot be seen now, then those with gaps or failures. */
@@ -56,7 +61,7 @@ export function trendOf(series: Series, { since, now }: Window): Trend {
   return {
     ...series,
     hours,
-    avg: averageOf(hours),
+    ...totalsOf(hours),
     max: measured.length > 0 ? measured.reduce((most, { max }) => Math.max(most, max), -Infinity) : null,
     p95: summarize(measured.map(({ p95 }) => p95)).p95,
     ...detect(from(series.hours, now.getTime() - LEARNING_DAYS * 24 * HOUR_MS)),
@@ -80,11 +85,11 @@ function stoppedAt(hours: readonly TrendHour[], now: Date): number | undefined {
   return silence > 2 * usual ? last : undefined;
 }
 
-function rankOf({ findings, hours, stoppedAt }: Trend): number {
+function rankOf({ findings, hours, missing, failed, stoppedAt }: Trend): number {
   return [
     findings.length > 0,
     stoppedAt !== undefined || !hours.at(-1)?.count,
-    total(hours, 'missing') + total(hours, 'failed') > 0,
+    missing + failed > 0,
     true,
   ].indexOf(true);
 }

@@ -1,5 +1,5 @@
 import { HOUR_MS } from '../../history/schema.js';
-import { averageOf, type TrendHour, total, type Window } from './model.js';
+import { type TrendHour, totalsOf, type Window } from './model.js';
 
 const BARS = '▁▂▃▄▅▆▇█';
 const MOST_MARKS = 32;
@@ -18,13 +18,14 @@ export function sparkline(hours: readonly TrendHour[], window: Window): string {
   const marks = Array.from({ length: markOf(window.now.getTime()) + 1 }, (): TrendHour[] => []);
   for (const hour of hours) (marks[markOf(hour.hour)] ?? marks.at(-1))?.push(hour);
 
-  const levels = marks.map((mark) => averageOf(mark) ?? 0);
+  const totals = marks.map(totalsOf);
+  const levels = totals.map(({ avg }) => avg ?? 0);
   const [low, high] = [Math.min(0, ...levels), Math.max(0, ...levels)];
-  return marks
-    .map((mark, index) => {
-      if (mark.length === 0) return NO_RUN;
-      if (total(mark, 'missing') > 0 || total(mark, 'count') === 0) return NO_VALUE;
-      return BARS[Math.round((((levels[index] ?? 0) - low) / (high - low || 1)) * (BARS.length - 1))];
+  return totals
+    .map(({ count, missing, avg }) => {
+      if (missing > 0) return NO_VALUE;
+      if (count === 0) return NO_RUN;
+      return BARS[Math.round((((avg ?? 0) - low) / (high - low || 1)) * (BARS.length - 1))];
     })
     .join('');
 }

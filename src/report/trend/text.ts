@@ -2,7 +2,7 @@ import { formatDuration, SECONDS_IN } from '../../core/duration.js';
 import { align, paragraphs } from '../layout.js';
 import { printable } from '../printable.js';
 import { type Color, type Palette, paletteOf, type RenderOptions } from '../style.js';
-import { type Trend, type Trends, total } from './model.js';
+import type { Trend, Trends } from './model.js';
 import { hoursPerMark, NO_RUN, NO_VALUE, sparkline } from './sparkline.js';
 import { amountText, caveats, findingText, timeText } from './words.js';
 
@@ -81,8 +81,8 @@ function origins(series: readonly Trend[]): (trend: Trend) => string {
     id && (uses.get(name) !== 1 || series.length === 1) ? `  on ${database} (${id})` : '';
 }
 
-function hourlyTable({ hours, unit }: Trend, zone: string, palette: Palette): string {
-  const hasGaps = total(hours, 'missing') > 0;
+function hourlyTable({ hours, missing, unit }: Trend, zone: string, palette: Palette): string {
+  const hasGaps = missing > 0;
   const [heading = '', ...lines] = align([
     [`HOUR (${zone})`, 'AVG', 'MAX', 'P95', 'VALUES', hasGaps ? 'NO VALUE' : ''],
     ...hours.map(({ hour, avg, max, p95, count, missing }) => [

@@ -2,7 +2,7 @@ import { formatDuration, SECONDS_IN } from '../../core/duration.js';
 import { formatLocal, toLocal } from '../../core/time.js';
 import type { Finding } from '../../trend/index.js';
 import { count } from '../words.js';
-import { type Trend, total } from './model.js';
+import type { Trend } from './model.js';
 
 const USUAL_CAUSES = {
   slower: {
@@ -58,12 +58,13 @@ export function findingText(finding: Finding, { unit }: Trend, zone: string): st
 }
 
 /** What the figures leave out. */
-export function caveats({ hours, stoppedAt }: Trend, zone: string): string[] {
-  const results = count(total(hours, 'count') + total(hours, 'missing'), 'result');
+export function caveats(trend: Trend, zone: string): string[] {
+  const { hours, stoppedAt } = trend;
+  const results = count(trend.count + trend.missing, 'result');
   const tally = (key: 'missing' | 'failed', what: string) => {
-    const last = hours.findLast((hour) => hour[key]);
+    const last = trend[key] > 0 && hours.findLast((hour) => hour[key]);
     return last
-      ? `${total(hours, key)} of ${results} ${what}, last in the hour of ${timeText(last.hour, zone)}.`
+      ? `${trend[key]} of ${results} ${what}, last in the hour of ${timeText(last.hour, zone)}.`
       : [];
   };
   return [
