@@ -4,12 +4,23 @@ import type { Report, Trace } from '../core/report.js';
 
 export const isSecret = (variable: string): boolean => variable.startsWith('DBT_ENV_SECRET_');
 
-/** For any text that is about to be shown. The longest goes first, since it may hold a shorter one. */
+/** Listing a process's environment is slow, and a report has thousands of texts. */
+const known = new WeakMap<Environment, string[]>();
+
+/** The longest comes first, since it may hold a shorter one. */
+function secretsIn(env: Environment): string[] {
+  const secrets =
+    known.get(env) ??
+    Object.entries(env)
+      .flatMap(([name, value]) => (isSecret(name) && value?.trim() ? [value, encodeURIComponent(value)] : []))
+      .sort((one, other) => other.length - one.length);
+  known.set(env, secrets);
+  return secrets;
+}
+
+/** For any text that is about to be shown. */
 export function hideSecrets(text: string, env: Environment): string {
-  return Object.entries(env)
-    .flatMap(([name, value]) => (isSecret(name) && value?.trim() ? [value, encodeURIComponent(value)] : []))
-    .sort((one, other) => other.length - one.length)
-    .reduce((rest, secret) => rest.replaceAll(secret, '*****'), text);
+  return secretsIn(env).reduce((rest, secret) => rest.replaceAll(secret, '*****'), text);
 }
 
 export function diagnosticWithoutSecrets(found: Diagnostic, env: Environment): Diagnostic {

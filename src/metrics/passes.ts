@@ -59,6 +59,10 @@ export function firstValues(rows: Rows, value: Expr, limit: number): Pass<'value
   return pass(rows, { value }, { limit });
 }
 
+export function sorted(rows: Rows, value: Expr): Pass<'value'> {
+  return pass(rows, { value }, { orderBy: [sql.ascending(value)] });
+}
+
 /** A row for each distinct combination of values, NULL included. */
 export function frequencies(rows: Rows, columns: readonly Expr[]): Pass<'value' | 'copies'> {
   const [value = sql.NULL] = columns;

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { CheckResult } from '../../core/report.js';
 import type { Verdict } from './grade.js';
 import type { Group } from './readings.js';
@@ -7,7 +7,7 @@ import type { Task } from './task.js';
 /** Two databases never share an id, and renaming a connection changes none. */
 export function idOf({ connection, key }: Pick<Task, 'connection' | 'key'>, group?: Group): string {
   const identity = JSON.stringify([connection.target.description, key, group]);
-  return createHash('sha256').update(identity).digest('hex').slice(0, 12);
+  return hash('sha256', identity).slice(0, 12);
 }
 
 export function resultOf(task: Task, { value, exactValue, ...verdict }: Verdict, group?: Group): CheckResult {
