@@ -15,6 +15,7 @@ const INFINITY = /^([+-]?)inf(inity)?$/i;
 
 export function exact(value: string | number | bigint): Exact {
   const text = String(value);
+  if (!/n/i.test(text)) return new Wide(text);
   if (/^[+-]?nan$/i.test(text)) return new Wide(Number.NaN);
   return new Wide(text.replace(INFINITY, '$1Infinity'));
 }

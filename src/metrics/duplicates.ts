@@ -42,7 +42,8 @@ function unlessKey(rows: Rows, column: Expr): Measurement {
         distinct: { ...count(value), distinct: true },
       };
       return scan(all, counts, ({ total, values, distinct }) => {
-        if (total && values && distinct?.eq(values)) return { value: exact(total.minus(values).gt(1) ? 1 : 0) };
+        if (total && values && distinct?.eq(values))
+          return { value: exact(total.minus(values).gt(1) ? 1 : 0) };
         // So many values would spill out of a hash table.
         const ordered = sorted(rows, column);
         return tallied(ordered.rows, [ordered.value]);

@@ -37,7 +37,7 @@ export interface Plan {
 export async function planOf(orders: Orders, store: Store, signal: AbortSignal): Promise<Plan> {
   const { settings, sources, select, pipelines, env } = orders;
   const [alerts, routes, dbt] = [settings.alerts(), settings.routes(), settings.dbt()];
-  const workspace = new Workspace(settings);
+  const workspace = new Workspace(settings, { sharesFiles: true });
   const script = new WatchedScript(workspace, sources, select);
   const jobs = script.batches.map((batch) => checksJob(script, batch, store));
   if (pipelines) jobs.push(pipelinesJob(workspace, pipelines, store));
@@ -48,7 +48,7 @@ export async function planOf(orders: Orders, store: Store, signal: AbortSignal):
     });
   }
   try {
-    await workspace.borrowingFiles(() => script.load(signal));
+    await script.load(signal);
   } catch (error) {
     await workspace.close();
     throw error;

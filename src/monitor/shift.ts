@@ -53,7 +53,7 @@ export class Shift {
   }
 
   private async perform(job: Job, options: RunOptions): Promise<Outcome> {
-    const found = await this.plan.workspace.borrowingFiles(() => resultsOf(job, options));
+    const found = await resultsOf(job, options);
     // What a cancelled run found are not errors.
     if (!found || options.signal?.aborted) return 'done';
     this.unreported.delete(job);

@@ -96,7 +96,9 @@ for (const server of SERVERS) {
       const runner = await open({ db, threads: 2 });
       onTestFinished(() => runner.close());
       await runner.run(
-        Array.from({ length: 20 }, (_, index) => add('t', `ROW_COUNT ON () FILTER (a > ${index})`)).join(''),
+        Array.from({ length: 20 }, (_, index) =>
+          add('t', `ROW_COUNT ON () FILTER (a > ${index}) WITHIN GROUP (a)`),
+        ).join(''),
       );
       expect(await server.ask(db, server.sessions)).toHaveLength(2);
     });

@@ -14,6 +14,8 @@ export const Word = category('word', 'a name', AnyToken);
 /** A word that is not reserved, or a quoted name. */
 export const Name = category('name', 'a name', Word);
 
+const SPANS_LINES = ['quotedName', 'string', 'unclosed'];
+
 function lexeme(name: string, pattern: RegExp, parent = AnyToken, label?: string): TokenType {
   // Chevrotain drops the `u` flag from a plain pattern, so each is matched here.
   const sticky = new RegExp(pattern, `${pattern.flags}y`);
@@ -28,7 +30,13 @@ function lexeme(name: string, pattern: RegExp, parent = AnyToken, label?: string
       });
     }
   };
-  return createToken({ name, label, pattern: exec, categories: parent, line_breaks: true });
+  return createToken({
+    name,
+    label,
+    pattern: exec,
+    categories: parent,
+    line_breaks: SPANS_LINES.includes(name),
+  });
 }
 
 export const COMMENT = /(?:--|\/\/)[^\r\n]*|\/\*[\s\S]*?\*\//;

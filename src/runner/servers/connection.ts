@@ -14,6 +14,8 @@ export interface ConnectionOptions extends DriverOptions {
 export class Connection {
   /** For work of several queries that overlapping runs must not interleave. */
   readonly inTurn: LimitFunction = pLimit(1);
+  /** How many runs are using it. */
+  users = 0;
   private opening?: Promise<Driver>;
   private driver?: Driver;
   private readonly slot: LimitFunction;

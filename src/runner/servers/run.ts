@@ -56,6 +56,7 @@ export class Run {
   /** A connection that fails is tried once a run, however many checks need it. */
   server(connection: Connection): Promise<Server> {
     const open = async () => {
+      connection.users += 1;
       const server = await Server.open(connection, this.signal, this.workspace.settings.now);
       this.firstClock ??= server.now();
       return server;
@@ -95,6 +96,13 @@ export class Run {
 
   private async close(): Promise<void> {
     this.stopListening();
+    await this.dropFiles();
+    const idle = [...this.servers.keys()].filter((connection) => --connection.users === 0);
+    if (this.workspace.manner.sharesFiles)
+      await Promise.all(idle.filter(({ target }) => target.file).map((connection) => connection.close()));
+  }
+
+  private async dropFiles(): Promise<void> {
     await Promise.allSettled(this.files.values());
     const drops = this.fileSchemas.map((schema) => `DROP SCHEMA IF EXISTS ${schema} CASCADE`);
     if (drops.length === 0) return;

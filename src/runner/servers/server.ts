@@ -1,3 +1,4 @@
+import pLimit, { type LimitFunction } from 'p-limit';
 import { DmfError } from '../../core/diagnostic.js';
 import { exact } from '../../core/exact.js';
 import type { Micros } from '../../core/time.js';
@@ -29,6 +30,8 @@ export class Server {
   readonly database: string;
   readonly searchPath: readonly string[];
   private readonly clockOffset: Micros;
+  /** A run queues only a few queries at a time, so that one with hundreds takes turns with the others. */
+  private readonly turn: LimitFunction;
 
   static async open(connection: Connection, signal: AbortSignal, fixedNow?: Micros): Promise<Server> {
     const { rows } = await connection
@@ -37,7 +40,9 @@ export class Server {
         // A server that cannot tell the time within the limit is as good as down.
         const isSilent = error instanceof DmfError && error.code === 'timeout';
         throw isSilent
-          ? new DmfError([{ ...error.diagnostics[0], unreachable: connection.target.description }])
+          ? new DmfError([
+              { ...error.diagnostics[0], hint: undefined, unreachable: connection.target.description },
+            ])
           : error;
       });
     return new Server(connection, signal, rows, fixedNow);
@@ -51,6 +56,7 @@ export class Server {
   ) {
     const [clock, database] = session[0] ?? [];
     this.clockOffset = BigInt(exact(clock ?? Number.NaN).toFixed(0)) - ticks();
+    this.turn = pLimit(connection.options.threads);
     this.database = database ?? '';
     this.searchPath = session.flatMap(([, , schema]) => schema ?? []);
     this.contents = this.freshContents();
@@ -61,12 +67,12 @@ export class Server {
   }
 
   read(sql: string): Promise<Result> {
-    return this.connection.use(this.signal, (driver, signal) => driver.read(sql, signal));
+    return this.use((driver, signal) => driver.read(sql, signal));
   }
 
   /** The clock is read once the query has its slot, so rows that land while it waits are not in its future. */
   select(query: Select): Promise<Fetched> {
-    return this.connection.use(this.signal, async (driver, signal) => {
+    return this.use(async (driver, signal) => {
       const now = this.now();
       const { rows } = await driver.read(renderResult(query, this.connection.dialect, now), signal);
       return { rows, now };
@@ -82,7 +88,7 @@ export class Server {
       for (const [index, ...row] of rows) results[Number(index)]?.rows.push(row);
       return results;
     };
-    return this.connection.use(this.signal, work, BUNDLE_SECONDS);
+    return this.use(work, BUNDLE_SECONDS);
   }
 
   /** The types of a query's columns, which for raw SQL only the engine knows. It fetches no rows. */
@@ -101,7 +107,7 @@ export class Server {
   async write(statements: readonly string[]): Promise<Result> {
     requireWritable(this.connection, true);
     try {
-      return await this.connection.use(this.signal, (driver, signal) => driver.write(statements, signal));
+      return await this.use((driver, signal) => driver.write(statements, signal));
     } finally {
       this.forgetContents();
     }
@@ -109,6 +115,13 @@ export class Server {
 
   forgetContents(): void {
     this.contents = this.freshContents();
+  }
+
+  private use<Result>(
+    work: (driver: Driver, signal: AbortSignal) => Promise<Result>,
+    mostSeconds?: number,
+  ): Promise<Result> {
+    return this.turn(() => this.connection.use(this.signal, work, mostSeconds));
   }
 
   private freshContents(): Contents {

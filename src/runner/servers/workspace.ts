@@ -9,9 +9,12 @@ import { Connection } from './connection.js';
 /** The connections of a process, shared by its runs. Nothing connects until it is used. */
 export class Workspace {
   private readonly connections = new Map<string, Connection>();
-  private borrowers = 0;
 
-  constructor(readonly settings: Settings) {}
+  /** One that `sharesFiles` keeps a database file open only while a run uses it, so that its loader can write it. */
+  constructor(
+    readonly settings: Settings,
+    readonly manner: { readonly sharesFiles?: boolean } = {},
+  ) {}
 
   /** The connection that `--db` chose. */
   get current(): Connection {
@@ -53,18 +56,6 @@ export class Workspace {
       const isWritable = parent.options.isWritable && !isMarkedReadOnly;
       return new Connection(name, parent.engine, target, { ...parent.options, isMarkedReadOnly, isWritable });
     });
-  }
-
-  /** Lets go of database files whenever no such work is under way, so that their loaders can write them. */
-  async borrowingFiles<Result>(work: () => Promise<Result>): Promise<Result> {
-    this.borrowers += 1;
-    try {
-      return await work();
-    } finally {
-      this.borrowers -= 1;
-      const files = [...this.connections.values()].filter(({ target }) => target.file !== undefined);
-      if (this.borrowers === 0) await Promise.all(files.map((connection) => connection.close()));
-    }
   }
 
   async close(): Promise<void> {
