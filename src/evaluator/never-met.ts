@@ -11,6 +11,7 @@ const MAX_BOUNDS = 200;
  * Conditions of any other form are assumed to be met.
  */
 export function isNeverMet(expression: Expression): boolean {
+  if (isPlainBound(expression)) return false;
   const operator = expression.kind === 'logical' && expression.operator;
   if (operator === 'OR') return operandsOf(expression).every(isNeverMet);
   const decidable = conjuncts(expression).filter((part) => boundsOf(part) !== undefined);
@@ -18,6 +19,13 @@ export function isNeverMet(expression: Expression): boolean {
   if (bounds.length > MAX_BOUNDS) return false;
   return !samplesAround(bounds).some((value) => decidable.every((part) => compute(part, value) === true));
 }
+
+/** The commonest form by far, such as `VALUE < 10`. */
+const isPlainBound = (node: Expression) =>
+  node.kind === 'binary' &&
+  isComparison(node.operator) &&
+  node.left.kind === 'column' &&
+  node.right.kind === 'number';
 
 function operandsOf(node: Expression): Expression[] {
   return children(node).filter((child) => child.kind !== 'identifier') as Expression[];

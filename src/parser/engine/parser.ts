@@ -120,7 +120,9 @@ export class Parser extends EmbeddedActionsParser {
       }
       if (nests) this.nesting--;
       // Chevrotain first runs each rule on dummy tokens, to record its shape.
-      return this.RECORDING_PHASE ? undefined : build(...values, this.cursor.spanFrom(start));
+      if (this.RECORDING_PHASE) return undefined;
+      values.push(this.cursor.spanFrom(start));
+      return build(...values);
     };
   }
 
