@@ -19,6 +19,16 @@ const widening =
 const literal = (value: string) =>
   value.includes('\0') ? `(${value.split('\0').map(string).join(' || chr(0) || ')})` : string(value);
 
+const trimming = trimPrimitives(literal);
+
+/** DuckDB trims slowly, and few values start with a space. */
+const ltrim: Primitives['ltrim'] = (operands, call) => {
+  const [[text], trimmed] = [operands, trimming.ltrim(operands, call)];
+  return call.option === undefined
+    ? `CASE WHEN starts_with(${text}, ' ') THEN ${trimmed} ELSE ${text} END`
+    : trimmed;
+};
+
 const matches = (text: string, pattern: string) => `regexp_full_match(${text}, ${string(pattern)})`;
 
 export const dialect: Dialect = {
@@ -31,7 +41,8 @@ export const dialect: Dialect = {
     cast: castWith(duckdbType),
     isFinite: fn('isfinite'),
     ...patternPrimitives(matches, (text, pattern) => `regexp_matches(${text}, ${string(pattern)})`),
-    ...trimPrimitives(literal),
+    ...trimming,
+    ltrim,
     isJson: ([text]) => `json_valid(${text}) AND ${matches(text, JSON_TOKENS)}`,
     numeralValue: ([text]) =>
       `CASE WHEN ${matches(text, NUMERAL)} AND isfinite(TRY_CAST(${text} AS DOUBLE)) THEN TRY_CAST(${text} AS DOUBLE) END`,

@@ -45,7 +45,8 @@ export function splitAt(delimiter: string, head: string, headerIn = findHeader):
 
 /** Splits at the delimiter under which most rows are as wide as the header; at `usual` if there is one column. */
 export function chooseSplit(file: string, head: string, usual: string): Split {
-  const splits = DELIMITERS.map((delimiter) => splitAt(delimiter, head)).filter(isTable);
+  const present = DELIMITERS.filter((delimiter) => head.includes(delimiter));
+  const splits = present.map((delimiter) => splitAt(delimiter, head)).filter(isTable);
   const most = Math.max(...splits.map(agreement));
   const best = splits.filter((split) => agreement(split) === most);
   const [chosen, rival] = best;
