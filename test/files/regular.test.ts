@@ -69,6 +69,16 @@ describe('the short way reads as the long way does', () => {
     expect(await readBothWays([fileOf(...columns)], { timezone: 'Asia/Tokyo' })).toBeDefined();
   });
 
+  test.each([
+    ['2.5', 'DECIMAL(18, 1)'],
+    ['1.25', 'DECIMAL(18, 2)'],
+    ['007', undefined],
+    ['n/a', undefined],
+  ])('a last %j, far below the rows that the types are guessed from', async (last, type) => {
+    const file = `text,n\n${`${'x'.repeat(4000)},1.5\n`.repeat(2 * MANY)}x,${last}`;
+    expect(await readBothWays([file])).toEqual([undefined, type]);
+  });
+
   test('any mix of values, in any of two files', async () => {
     const column = fc.array(fc.constantFrom(...CELLS), { minLength: 1, maxLength: 2 });
     const file = fc.array(column, { minLength: 20, maxLength: 20 }).map((columns) => fileOf(...columns));

@@ -1,4 +1,4 @@
-import { readChunks, type TextFile } from '../encoding.js';
+import { readChunks, readHead, type TextFile } from '../encoding.js';
 import { type ColumnShape, cellPattern } from '../typing/shapes.js';
 import type { Layout } from './layout.js';
 import { DELIMITERS } from './split.js';
@@ -10,6 +10,20 @@ const PIECE_BYTES = 1 << 16;
 const CELLS_PER_PATTERN = 32;
 const LONGEST_ROW_BYTES = 1 << 20;
 
+/** Other delimiters may be part of a value, and with one column a blank line is a row. */
+export function mayBeRegular({ delimiter, names, spaced }: Layout): boolean {
+  return DELIMITERS.includes(delimiter) && names.length > 1 && !spaced;
+}
+
+/** Widens the columns' shapes to hold the cells of the first rows. */
+export async function surveyHead(
+  file: TextFile,
+  layout: Layout,
+  columns: readonly ColumnShape[],
+): Promise<void> {
+  new Survey(layout, columns).read((await readHead(file.path)).toString('latin1'));
+}
+
 /**
  * Counts the rows of a file that has nothing to mend or refuse, and widens its columns' shapes to hold every cell.
  * It gives up on any other file, and leaves the reason to the full survey.
@@ -19,7 +33,6 @@ export async function surveyRegular(
   layout: Layout,
   columns: readonly ColumnShape[],
 ): Promise<number | undefined> {
-  if (layout.spaced || layout.names.length === 1 || !DELIMITERS.includes(layout.delimiter)) return undefined;
   const survey = new Survey(layout, columns);
   let rest = '';
   for await (const chunk of readChunks(file.path)) {

@@ -1,8 +1,10 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { DataFileSpec } from '../../../../core/data-file.js';
 import { isDeclared } from '../declared.js';
-import { isEngineError, type Job } from '../job.js';
+import { isEngineError, type Job, type Run } from '../job.js';
 import { ColumnShape } from '../typing/shapes.js';
 import { createTable, insertRows, type Source, type Types } from './copy.js';
-import { surveyRegular } from './regular.js';
+import { mayBeRegular, surveyHead, surveyRegular } from './regular.js';
 
 /** What the staging table holds. */
 export interface Copied {
@@ -12,8 +14,8 @@ export interface Copied {
 }
 
 /**
- * The short way for regular files: once every cell is known to fit, plain columns are stored in their own types.
- * It finds no faults. It gives nothing instead, and the files are then read as text.
+ * The short way for regular files, which stores plain columns in their own types.
+ * It names no faults. It gives nothing instead, and the files are then read as text.
  */
 export async function copyTyped(
   sources: readonly Source[],
@@ -21,7 +23,35 @@ export async function copyTyped(
   table: string,
   { spec, run }: Job,
 ): Promise<Copied | undefined> {
+  const [first] = sources;
+  if (!first || !sources.every(({ layout }) => mayBeRegular(layout))) return undefined;
   const columns = names.map(() => new ColumnShape());
+  const typesSoFar = () =>
+    names.map((name, index) => (isOverruled(name, spec) ? undefined : columns[index]?.shape?.type));
+
+  // DuckDB starts with the types of the first rows, while the survey finds out whether they hold for all.
+  await surveyHead(first.file, first.layout, columns);
+  const guessed = typesSoFar();
+  const work = [copyAll(sources, table, guessed, run), surveyAll(sources, columns)];
+  await Promise.allSettled(work);
+  const [hopeful, rows] = await Promise.all(work);
+  if (!rows) return undefined;
+
+  const found = typesSoFar();
+  const holds = guessed.every((type, index) => type === undefined || type === found[index]);
+  const copied = holds ? hopeful : await copyAll(sources, table, found, run);
+  return isDeepStrictEqual(copied, rows) ? { rows, types: holds ? guessed : found } : undefined;
+}
+
+/** Whether a setting could give a column's plain values another meaning. */
+function isOverruled(name: string, spec: DataFileSpec): boolean {
+  return spec.dateFormat !== undefined || spec.decimalSeparator === ',' || isDeclared(spec, name);
+}
+
+async function surveyAll(
+  sources: readonly Source[],
+  columns: readonly ColumnShape[],
+): Promise<number[] | undefined> {
   const rows: number[] = [];
   for (const { file, layout, order } of sources) {
     const inFileOrder = order.flatMap((_, place) => columns[order.indexOf(place)] ?? []);
@@ -29,20 +59,23 @@ export async function copyTyped(
     if (found === undefined) return undefined;
     rows.push(found);
   }
+  return rows;
+}
 
-  // These settings can give a plain value another meaning.
-  const isLocal = spec.dateFormat !== undefined || spec.decimalSeparator === ',';
-  const types = names.map((name, index) =>
-    isLocal || isDeclared(spec, name) ? undefined : columns[index]?.shape?.type,
-  );
+async function copyAll(
+  sources: readonly Source[],
+  table: string,
+  types: Types,
+  run: Run,
+): Promise<number[] | undefined> {
   await createTable(table, types, run);
   try {
-    for (const source of sources)
-      if ((await insertRows(source, table, run)) !== rows[source.part]) return undefined;
+    const rows: number[] = [];
+    for (const source of sources) rows.push(await insertRows(source, table, run));
+    return rows;
   } catch (error) {
-    // Such as for the 30th of February, or for mixed line ends.
+    // Such as for a wrong guess, the 30th of February, or mixed line ends.
     if (isEngineError(error)) return undefined;
     throw error;
   }
-  return { rows, types };
 }
