@@ -106,7 +106,7 @@ async function requestsTo(lab, { cwd, end }) {
 
 export async function history(lab) {
   await makePipelines(lab, TABLE);
-  const [year, week] = [await folderWithPast(lab, 365), await folderWithPast(lab, 7)];
+  const year = await folderWithPast(lab, 365);
   const contenders = {
     'dmf pipelines': await verified(year.pipelines, (stdout) =>
       assertPipelines(JSON.parse(stdout).pipelines),
@@ -115,15 +115,20 @@ export async function history(lab) {
     'dmf report': year.report,
   };
   await runOnce({ ...year.report, check: (html) => assertReport(html, year.end) });
-  const ofWeek = await verified(week.trend, (stdout) => assertTrends(stdout, week.end));
+  // With a week the detector reads less and fits more. With a month it has the same work as with a year.
+  const shorter = {};
+  for (const days of [7, 30]) {
+    const { trend, end } = await folderWithPast(lab, days);
+    shorter[`dmf trend, ${days} days stored`] = await verified(trend, (stdout) => assertTrends(stdout, end));
+  }
   const W1 = await oneCheck(lab);
   const { requests, stop } = await requestsTo(lab, year);
   return {
     title: `${PIPELINES} pipelines, and a year of their results at 15 minutes`,
-    contenders: { W1, ...contenders, ...requests, 'dmf trend, a week stored': ofWeek },
+    contenders: { W1, ...contenders, ...requests, ...shorter },
     ratios: [
       ...Object.keys({ ...contenders, ...requests }).map((label) => [label, 'W1', 3]),
-      ['dmf trend', 'dmf trend, a week stored', 1.1],
+      ...Object.keys(shorter).map((label) => ['dmf trend', label, 1.1]),
     ],
     close: stop,
   };
