@@ -13,7 +13,7 @@ const [WARN, FAIL, ERROR] = (['warn', 'fail', 'error'] as const).map((status) =>
 
 const packed = (result: Graded) => result.map((figure) => figure ?? Number.NaN);
 
-/** The results of one hour, for the series of one run. */
+/** The results of one hour, for some series of a run. */
 export class OpenHour {
   private readonly bySeries = new Map<number, Float64Array>();
 

@@ -9,6 +9,12 @@ const PATIENCE_MS = 30_000;
 /** A call of the driver costs more than a row does, and so does preparing a long statement. */
 const ROWS_A_STATEMENT = 25;
 
+/** In the sizes that `insertAll` sends. */
+export const batchesOf = <Item>(items: readonly Item[]): Item[][] =>
+  Array.from({ length: Math.ceil(items.length / ROWS_A_STATEMENT) }, (_, index) =>
+    items.slice(index * ROWS_A_STATEMENT, (index + 1) * ROWS_A_STATEMENT),
+  );
+
 const NO_BYTES = Buffer.alloc(0);
 
 /** Text crosses as bytes: the driver aborts the process on damaged UTF-8. */
@@ -48,12 +54,8 @@ export class Sqlite {
   /** `into` is the statement up to its VALUES, and `after` what follows them. */
   insertAll(into: string, rows: readonly Parameter[][], after = ''): void {
     const marks = `(${rows[0]?.map(() => '?')})`;
-    for (let start = 0; start < rows.length; start += ROWS_A_STATEMENT) {
-      const some = rows.slice(start, start + ROWS_A_STATEMENT);
-      this.prepared(`${into} VALUES ${some.map(() => marks)} ${after}`).run(
-        ([] as Parameter[]).concat(...some),
-      );
-    }
+    for (const batch of batchesOf(rows))
+      this.run(`${into} VALUES ${batch.map(() => marks)} ${after}`, ...([] as Parameter[]).concat(...batch));
   }
 
   /** `rest` starts at FROM. */

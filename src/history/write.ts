@@ -4,8 +4,14 @@ import { writeCurrent } from './latest.js';
 import type { Observation } from './observation.js';
 import { OpenHour } from './open-hours.js';
 import { HOUR_MS, hourOf, STATUSES } from './schema.js';
-import { enter } from './series.js';
-import type { Sqlite } from './sqlite.js';
+import { type Entry, enter } from './series.js';
+import { batchesOf, type Sqlite } from './sqlite.js';
+
+interface Run {
+  readonly id: number;
+  readonly hour: number;
+  readonly textId: (text: string) => number;
+}
 
 const finite = (value: number | null) => (Number.isFinite(value) ? value : null);
 
@@ -17,10 +23,24 @@ export function writeRun(
   observations: readonly Observation[],
   watcher?: string,
 ): void {
-  const run = sqlite.insert('INSERT INTO _runs (at) VALUES (?)', at);
-  const hour = hourOf(at);
-  const textId = textIds(sqlite);
+  const run = {
+    id: sqlite.insert('INSERT INTO _runs (at) VALUES (?)', at),
+    hour: hourOf(at),
+    textId: textIds(sqlite),
+  };
   const entries = enter(sqlite, folder, observations);
+  // A few at a time, so that memory does not grow with the results that their hour already holds.
+  for (const batch of batchesOf(entries)) writeResults(sqlite, run, batch);
+  writeCurrent(sqlite, at, entries, watcher);
+  sqlite.insertAll(
+    'REPLACE INTO _notes',
+    entries
+      .filter(({ observation }) => observation.note !== undefined)
+      .map(({ series, observation }) => [series, JSON.stringify(observation.note)]),
+  );
+}
+
+function writeResults(sqlite: Sqlite, { id: run, hour, textId }: Run, entries: readonly Entry[]): void {
   const open = new OpenHour(sqlite, hour);
   const results = entries.map(({ series, observation }) => {
     const { exactValue, message, thresholds, details } = observation;
@@ -44,13 +64,6 @@ export function writeRun(
   });
   sqlite.insertAll('INSERT INTO _results', results);
   writeHours(sqlite, hour, open.save());
-  writeCurrent(sqlite, at, entries, watcher);
-  sqlite.insertAll(
-    'REPLACE INTO _notes',
-    entries
-      .filter(({ observation }) => observation.note !== undefined)
-      .map(({ series, observation }) => [series, JSON.stringify(observation.note)]),
-  );
 }
 
 /** Deletes the hours that ended by then, whole, so that each summary still agrees with its results. */
