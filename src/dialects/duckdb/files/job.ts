@@ -18,6 +18,12 @@ export interface Job {
   readonly run: Run;
 }
 
+/** Unlike `Promise.all`, it leaves no work running, and fails with the first fault in the list, not the fastest. */
+export async function allInOrder<T>(work: readonly Promise<T>[]): Promise<T[]> {
+  await Promise.allSettled(work);
+  return Promise.all(work);
+}
+
 /** The engine refused a statement, as opposed to a timeout or a cancellation. */
 export function isEngineError(error: unknown): error is DmfError {
   return error instanceof DmfError && error.code === 'query';

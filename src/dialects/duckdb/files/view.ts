@@ -1,7 +1,7 @@
 import { fault } from '../../../core/diagnostic.js';
 import { duckdbType } from '../types.js';
 import { type Declared, declaredTypes } from './declared.js';
-import type { Job } from './job.js';
+import { allInOrder, type Job } from './job.js';
 import { shown } from './names.js';
 import { identifier, literal, viewName } from './sql.js';
 import { type Habits, type Inferred, inferColumn, readDeclared, type Untyped } from './typing/column.js';
@@ -34,6 +34,9 @@ interface Column extends StagedColumn {
   readonly alias: string;
 }
 
+/** DuckDB's time to plan a query grows faster than its list of columns. */
+const COLUMNS_PER_SAMPLE = 50;
+
 export async function createView(staged: Staged, job: Job): Promise<void> {
   const names = staged.columns.map(({ name }) => name);
   const declared = declaredTypes(job.spec, names);
@@ -45,11 +48,14 @@ export async function createView(staged: Staged, job: Job): Promise<void> {
   }));
   const samples = await sample(columns, staged, job);
   const habits = habitsOf(staged, samples, job);
+  const inferred = await allInOrder(
+    columns.map((column, index) => typeColumn(column, samples[index] ?? [], staged, habits, job)),
+  );
 
   const [inner, outer, comments]: [string[], string[], string[]] = [[], [], []];
   const view = viewName(job.target);
   for (const [index, column] of columns.entries()) {
-    const { sql, note } = await typeColumn(column, samples[index] ?? [], staged, habits, job);
+    const { sql, note } = inferred[index] ?? {};
     const asItIs = column.declared ? `CAST(${column.sql} AS VARCHAR)` : column.sql;
     inner.push(`${sql === undefined ? asItIs : column.text} AS ${column.alias}`);
     outer.push(`${sql ?? column.alias} AS ${identifier(column.name)}`);
@@ -64,10 +70,14 @@ const needsReading = ({ holds, declared }: Column): boolean =>
 
 /** Each column's values in the first rows. */
 async function sample(columns: readonly Column[], { from }: Staged, { run }: Job): Promise<string[][]> {
-  if (!columns.some(needsReading)) return [];
-  const texts = columns.map((column) => (needsReading(column) ? column.text : 'NULL'));
-  const rows = await run(`SELECT ${texts} FROM ${from} LIMIT ${SAMPLE_ROWS}`);
-  return columns.map((_, index) => rows.flatMap((row) => row[index] ?? []));
+  const samples = columns.map((): string[] => []);
+  const toRead = [...columns.entries()].filter(([, column]) => needsReading(column));
+  while (toRead.length > 0) {
+    const some = toRead.splice(0, COLUMNS_PER_SAMPLE);
+    const rows = await run(`SELECT ${some.map(([, { text }]) => text)} FROM ${from} LIMIT ${SAMPLE_ROWS}`);
+    for (const [place, [index]] of some.entries()) samples[index] = rows.flatMap((row) => row[place] ?? []);
+  }
+  return samples;
 }
 
 function habitsOf({ delimiters = [] }: Staged, samples: readonly string[][], { spec, target }: Job): Habits {

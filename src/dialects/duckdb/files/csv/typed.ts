@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { DataFileSpec } from '../../../../core/data-file.js';
 import { isDeclared } from '../declared.js';
-import { isEngineError, type Job, type Run } from '../job.js';
+import { allInOrder, isEngineError, type Job, type Run } from '../job.js';
 import { ColumnShape } from '../typing/shapes.js';
 import { createTable, insertRows, type Source, type Types } from './copy.js';
 import { mayBeRegular, surveyHead, surveyRegular } from './regular.js';
@@ -32,9 +32,10 @@ export async function copyTyped(
   // DuckDB starts with the types of the first rows, while the survey finds out whether they hold for all.
   await surveyHead(first.file, first.layout, columns);
   const guessed = typesSoFar();
-  const work = [copyAll(sources, table, guessed, run), surveyAll(sources, columns)];
-  await Promise.allSettled(work);
-  const [hopeful, rows] = await Promise.all(work);
+  const [hopeful, rows] = await allInOrder([
+    copyAll(sources, table, guessed, run),
+    surveyAll(sources, columns),
+  ]);
   if (!rows) return undefined;
 
   const found = typesSoFar();
