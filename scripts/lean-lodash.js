@@ -11,3 +11,8 @@ export function pickBy(object, test) {
 }
 
 export const assign = Object.assign;
+
+export function difference(items, others) {
+  const excluded = new Set(others);
+  return items.filter((item) => !excluded.has(item));
+}

@@ -68,6 +68,7 @@ export async function withHistory(
 ): Promise<Report> {
   const path = pathFor(flags, settings);
   if (path === false) return run({});
+  loadWhileWaiting();
   const history = new Past((read) => withStore('read', path, read));
   const traces = new Map<string, Trace>();
   const report = await run({ history, traces });
@@ -86,6 +87,9 @@ export async function recall(
   if (path === false || series.length === 0 || !existsSync(path)) return new Map();
   return withStore('read', path, (store) => store.extents(series, since, until)).catch(() => new Map());
 }
+
+/** SQLite takes about as long to load as a server does to let us in. `withStore` tells of a failure. */
+const loadWhileWaiting = () => setImmediate(() => import('../history/store.js').catch(() => {}));
 
 /** Only a command that uses the store pays for loading SQLite. */
 export async function withStore<Result>(

@@ -11,6 +11,9 @@ process.on('uncaughtException', (error) => {
   process.exit(EXIT.unmeasured);
 });
 
+// libsql asks for a diagnostic report as it loads, which would look up the name of every server that we are connected to.
+Object.assign(process.report, { excludeNetwork: true });
+
 // A failed write is dealt with where it was made.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
