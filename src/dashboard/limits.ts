@@ -20,6 +20,9 @@ export function limitsOf({ unit, details, background }: Observation): Limit[] {
 const known = new Map<string, number[]>();
 
 function boundsIn(text: string): number[] {
+  // The form of every SLA, which is not worth setting up the parser for.
+  const [, plain] = /^VALUE <=? (\d+)$/.exec(text) ?? [];
+  if (plain) return [Number(plain)];
   const bounds = known.get(text) ?? comparands(parseExpectation(text).expression).flatMap(constantOf);
   known.set(text, bounds);
   return bounds;
