@@ -115,6 +115,16 @@ test('sees an old file leave a glob, and a file behind a view change but keep it
   await served.untilStatuses({ 'v MAX(id)': 'fail', 'parts/*.csv MAX(id)': 'pass' });
 });
 
+test('lets a loader write the DuckDB file of its pipelines', async () => {
+  const folder = folderWith({
+    'dmf.yml': 'pipelines: { data: { p: { table: t, event_time: at, sla: 1 hour } } }',
+  });
+  const load = (sql) => dmf(['run', '--db', 'a.duckdb', '--allow-writes', '-e', sql], { cwd: folder });
+  await load('CREATE TABLE t AS SELECT NOW() AS at');
+  await (await serve(folder, ['--db', 'a.duckdb'])).untilStatuses({ p: 'pass' });
+  expect(await load('DELETE FROM t')).toMatchObject({ code: 0 });
+});
+
 test('watches dbt sources, and keeps the old ones while the project is broken', async () => {
   const sources = (hours) => `sources:
   - name: shop

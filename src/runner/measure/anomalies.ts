@@ -1,10 +1,11 @@
 import { SECONDS_IN } from '../../core/duration.js';
 import type { CheckResult } from '../../core/report.js';
 import { detect, type Hour, type Sensitivity } from '../../trend/index.js';
+import { LEARNING_DAYS } from '../../trend/window.js';
 import type { History } from '../history.js';
 
 const HOUR = SECONDS_IN.hour * 1000;
-const LOOK_BACK = 4 * SECONDS_IN.week * 1000;
+const LOOK_BACK = LEARNING_DAYS * 24 * HOUR;
 
 const rounded = (value: number) => Number(value.toPrecision(4));
 

@@ -12,7 +12,7 @@ import { idOf } from '../measure/results.js';
 import { expandSchemas } from '../measure/schemas.js';
 import type { Check } from '../script/check.js';
 import { metricAt } from '../script/custom-metrics.js';
-import { type Site, tableKey, tableLabel } from '../script/site.js';
+import { type Site, tableLabel } from '../script/site.js';
 import type { ScriptState } from '../script/state.js';
 import type { Run } from '../servers/run.js';
 import { placeOf, Tables } from '../servers/tables.js';
@@ -81,7 +81,7 @@ export class ScriptTables extends Tables {
         {
           check,
           id: idOf(task),
-          schedule: this.state.schedules.get(keyOf(tableKey(check.target.name, check.site))),
+          schedule: this.state.scheduleOf(check),
         },
       ];
     if (check.isSuspended) return [];

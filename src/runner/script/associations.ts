@@ -31,11 +31,12 @@ export class Associations {
       site,
       isSuspended: false,
     };
-    const known = this.byKey.get(checkKey(fresh)) ?? fresh;
+    const key = checkKey(fresh);
+    const known = this.byKey.get(key) ?? fresh;
     // One ADD without IF EXISTS is enough to make a missing table an error.
     const check = target.ifExists ? known : { ...known, target: { ...known.target, ifExists: false } };
     this.byKey.set(
-      checkKey(fresh),
+      key,
       withExpectations(
         withProperties(check, association.properties),
         joined(known.association.expectations, association.expectations),

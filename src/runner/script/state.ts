@@ -4,7 +4,7 @@ import { METRICS } from '../../metrics/index.js';
 import type { Drop, ManageMetric, Query, Statement, Target } from '../../parser/index.js';
 import { keyOf } from '../../sql/walk.js';
 import { Associations } from './associations.js';
-import { EVERY_TABLE } from './check.js';
+import { type Check, EVERY_TABLE } from './check.js';
 import { define, findCustom, requireCustom } from './custom-metrics.js';
 import { type Namespace, namespaceKey, namespaceOf, type Site, tableKey, tableLabel } from './site.js';
 
@@ -32,11 +32,17 @@ export class ScriptState {
     private namespace: Namespace = {},
     private metrics: readonly CustomMetric[] = [],
     /** As written, by the JSON of each table's key. */
-    readonly schedules = new Map<string, string | undefined>(),
+    private readonly schedules = new Map<string, string | undefined>(),
   ) {}
 
   copy(): ScriptState {
     return new ScriptState(this.associations.copy(), this.namespace, this.metrics, new Map(this.schedules));
+  }
+
+  /** As written: its table's, else its schema's. */
+  scheduleOf({ target, site }: Check): string | undefined {
+    const key = tableKey(target.name, site);
+    return this.schedules.get(keyOf(key)) ?? this.schedules.get(keyOf(key.with(-1, EVERY_TABLE)));
   }
 
   siteOf(file?: string): Site {

@@ -1,8 +1,9 @@
 import { SECONDS_IN } from '../../core/duration.js';
 import { parseSchedule, type Schedule } from '../../core/schedule.js';
 import { keyOf } from '../../sql/walk.js';
-import { type Check, EVERY_TABLE } from '../script/check.js';
-import { tableKey, tableLabel } from '../script/site.js';
+import type { Check } from '../script/check.js';
+import { tableKey } from '../script/site.js';
+import type { ScriptState } from '../script/state.js';
 import type { Connection } from '../servers/connection.js';
 import { homeOf } from '../servers/locate.js';
 import type { Workspace } from '../servers/workspace.js';
@@ -16,26 +17,21 @@ export interface Batch {
   readonly checks: Check[];
 }
 
-type Schedules = ReadonlyMap<string, string | undefined>;
-
 const HOURLY = { kind: 'interval', seconds: SECONDS_IN.hour } as const;
 
-/** Its table's, else its schema's. */
-function scheduleOf({ target, site }: Check, schedules: Schedules): Schedule {
-  const key = tableKey(target.name, site);
-  const written = schedules.get(keyOf(key)) ?? schedules.get(keyOf(key.with(-1, EVERY_TABLE)));
-  return written === undefined ? HOURLY : parseSchedule(written);
-}
+/** Two tables that are written alike, under different USE statements or in different folders, differ in this. */
+const nameOf = ({ target, site }: Check) => tableKey(target.name, site).filter(Boolean).join('.');
 
-export function batchesOf(workspace: Workspace, checks: readonly Check[], schedules: Schedules): Batch[] {
+export function batchesOf(workspace: Workspace, checks: readonly Check[], state: ScriptState): Batch[] {
   const batches = new Map<string, Batch>();
   for (const check of checks) {
     const { target, site } = check;
-    const schedule = scheduleOf(check, schedules);
+    const written = state.scheduleOf(check);
+    const schedule = written === undefined ? HOURLY : parseSchedule(written);
     if (schedule.kind === 'suspended') continue;
     const connection = homeOf(workspace, target.name, site);
-    const table = schedule.kind === 'onChanges' ? tableLabel(target.name) : undefined;
-    const key = keyOf([connection.name, schedule, table && tableKey(target.name, site)]);
+    const table = schedule.kind === 'onChanges' ? nameOf(check) : undefined;
+    const key = keyOf([connection.name, schedule, table]);
     const batch = batches.get(key) ?? { connection, schedule, table, checks: [] };
     batches.set(key, batch);
     batch.checks.push(check);

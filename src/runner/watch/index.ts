@@ -46,7 +46,7 @@ export class WatchedScript {
     const [first, ...others] = this.diagnostics.filter(isError);
     if (first) throw new DmfError([first, ...others]);
     this.checks = selection.checks;
-    this.batches = batchesOf(workspace, this.checks, script.outcome.schedules);
+    this.batches = batchesOf(workspace, this.checks, script.outcome);
     this.setUp = new SetUp(workspace, script);
   }
 
