@@ -1,0 +1,183 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, describe, expect, it } from 'vitest';
+import { engineFor } from '../../src/dialects/index.js';
+import { query } from '../history/support.js';
+import { serve } from '../monitor/serve.js';
+import { POSTGRES } from '../support/postgres.js';
+import { httpReceiver, smtpReceiver } from '../support/receivers.js';
+import { local, ROOT, shopDatabase, worldOn } from './world.js';
+
+const read = (path) => readFileSync(join(ROOT, path), 'utf8');
+const inDocs = readdirSync(join(ROOT, 'docs'), { recursive: true }).map((name) => `docs/${name}`);
+const PAGES = ['README.md', ...inDocs.filter((path) => path.endsWith('.md'))];
+
+const blocksOf = (page) =>
+  [...read(page).matchAll(/^```(\w*)\n(.*?)^```/gms)].map(([, language, text]) => ({ language, text }));
+const linesOf = (text) =>
+  text
+    .trimEnd()
+    .split('\n')
+    .filter((line) => !line.startsWith('#'));
+
+let url: string;
+
+const WITH_DATABASE = () => ({ 'dmf.yml': `connections: { default: "${url}" }` });
+
+async function succeeds(world, line, variables) {
+  const { code, stdout, stderr } = await world.sh(line, variables);
+  expect(code, `${line}\n${stderr}${stdout}`).toBe(0);
+  return stdout;
+}
+
+/** Each line succeeds, in a folder that has a history. */
+const commands =
+  (files = WITH_DATABASE) =>
+  async (text) => {
+    const world = worldOn(url, await files());
+    await succeeds(world, 'dmf pipelines');
+    for (const line of linesOf(text)) await succeeds(world, line);
+  };
+
+/** As dmf.yml, with the lines that it leaves out, it makes a command print this. */
+const config = (rest, command, expected) => async (text) => {
+  const world = worldOn(url, { 'dmf.yml': local(text, url) + rest });
+  expect(await succeeds(world, command)).toMatch(expected);
+};
+
+async function served(files, args) {
+  const { cwd, env } = worldOn(url, files);
+  const server = await serve(cwd, args, env);
+  const { items } = await server.until(({ jobs }) => jobs.every(({ runs }) => runs > 0));
+  return items.map(({ kind, status }) => `${kind} ${status}`).sort();
+}
+
+async function alerts(text) {
+  const [pager, slack, tickets, mail] = await Promise.all([
+    httpReceiver(),
+    httpReceiver(),
+    httpReceiver(),
+    smtpReceiver(),
+  ]);
+  const mocked = text.replace('{ pagerduty:', `{ url: "${pager.url}", pagerduty:`);
+  expect(mocked).toContain(pager.url);
+  const world = worldOn(url, { 'dmf.yml': mocked });
+  const env = { PD_ROUTING_KEY: 'key', SLACK_URL: slack.url, TICKET_URL: tickets.url, SMTP_URL: mail.url };
+  const check =
+    "ALTER TABLE 'orders.csv' ADD DATA METRIC FUNCTION ROW_COUNT ON () EXPECTATION many (VALUE > 9)";
+  expect((await world.sh(`dmf run --alert --store a.db -e "${check}"`, env)).code).toBe(1);
+  expect([pager, slack, tickets].map(({ accepted }) => accepted.length)).toEqual([0, 0, 1]);
+}
+
+async function acrossServers(text) {
+  const world = worldOn(url, {
+    'dmf.yml': `connections: { replica: "${url}", shop: "${url}" }`,
+    'lag.sql': text,
+  });
+  expect(await succeeds(world, 'dmf run lag.sql')).toContain('OK: 1 passed');
+}
+
+/** The query is given to SQLite's library, since its shell may not be installed. */
+async function storeQuery(text) {
+  const world = worldOn(url, WITH_DATABASE());
+  await succeeds(world, 'dmf pipelines');
+  const [, path, sql] = /^sqlite3 (\S+) "(.*)"$/m.exec(text);
+  expect(query(join(world.cwd, path), sql)).toHaveLength(1);
+}
+
+const withChecks = async () => ({
+  'dmf.yml': `${WITH_DATABASE()['dmf.yml']}\nchecks: [checks]\nalerts: { channel: [{ webhook: "${(await httpReceiver()).url}" }] }`,
+});
+
+/** An example that is run by the file at this path, which has to name its page or its command. */
+const elsewhere = (path, mention) => ({ path, mention });
+
+/** For each page, how each of its examples is run, in order. */
+const EXAMPLES = {
+  'README.md': [
+    elsewhere('test/docs/examples.test.ts'),
+    elsewhere('test/docs/examples.test.ts'),
+    elsewhere('.ci/run', 'npm test'),
+    // A REPL with no terminal reads its input as a file.
+    (text) => commands()(text.replace(/^npx dmf --db/m, 'cat checks/rows.sql | $&')),
+  ],
+  'docs/alerts.md': [alerts, commands(), elsewhere('test/alerts/messages.test.ts')],
+  'docs/api.md': [elsewhere('test/cli/api.test.ts'), elsewhere('test/cli/api.test.ts')],
+  'docs/architecture.md': [elsewhere('.ci/run', 'scripts/servers start')],
+  'docs/authoring.md': [commands(), commands()],
+  'docs/checks.md': [elsewhere('test/docs/examples.test.ts'), elsewhere('test/docs/examples.test.ts')],
+  'docs/configuration.md': [
+    config(
+      '',
+      `dmf run checks -e 'SELECT sku, day FROM prices, strikes; SELECT 1 FROM shop.sales.orders'`,
+      /007 +\| 2026-04-03/,
+    ),
+  ],
+  'docs/custom-metrics.md': [elsewhere('test/docs/examples.test.ts', 'custom-metrics')],
+  'docs/dashboard.md': [commands()],
+  'docs/data-files.md': [config('', "dmf run -e 'SELECT * FROM prices'", /007 +\| 1\.50? +\| 2026-04-03/)],
+  'docs/dbt.md': [commands(), elsewhere('test/dbt/command.test.ts'), elsewhere('test/dbt/command.test.ts')],
+  'docs/engines.md': [acrossServers],
+  'docs/engines/sql-server.md': [elsewhere('.github/workflows/ci.yml', 'DMF_TEST_MSSQL_URL')],
+  'docs/engines/trino.md': [
+    (text) => {
+      const targets = linesOf(text).map((line) => engineFor(line).target(line).description);
+      expect(targets).toEqual(['trino://host:8080/catalog', 'trino://host:443/catalog', 'trino://host:443']);
+    },
+  ],
+  'docs/history.md': [commands(), storeQuery],
+  'docs/pipelines.md': [
+    elsewhere('test/pipelines/command.test.ts'),
+    elsewhere('test/pipelines/command.test.ts'),
+    config('', 'dmf pipelines --db "$DATABASE_URL"', /OK +orders_load/),
+  ],
+  'docs/results.md': [
+    elsewhere('test/docs/examples.test.ts', 'results'),
+    elsewhere('test/docs/examples.test.ts', 'results'),
+  ],
+  'docs/serve.md': [
+    async (text) =>
+      expect(await served({ 'dmf.yml': text })).toEqual(['check pass', 'pipeline pass', 'source pass']),
+    async (unit) => {
+      const [, command, ...args] = /^ExecStart=(.*)$/m.exec(unit)[1].split(' ');
+      expect([command, await served(await withChecks(), args)]).toEqual(['serve', ['check pass']]);
+    },
+    commands(withChecks),
+    commands(withChecks),
+  ],
+};
+
+it('knows how to run every example of the manual', () => {
+  const counts = PAGES.map((page) => [page, blocksOf(page).length]).filter(([, count]) => count > 0);
+  expect(Object.fromEntries(counts)).toEqual(
+    Object.fromEntries(Object.entries(EXAMPLES).map(([page, { length }]) => [page, length])),
+  );
+  for (const [page, runs] of Object.entries(EXAMPLES))
+    for (const { path, mention = page } of runs.filter((run) => run.path))
+      expect(read(path), path).toContain(mention);
+});
+
+it('links only to files and headings that exist', () => {
+  const anchorOf = (heading) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-');
+  for (const page of [...PAGES, 'grammar.md']) {
+    for (const [link, file, anchor] of read(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)) {
+      const headings = read(file ? join(page, '..', file) : page).match(/(?<=^#+ ).*/gm) ?? [];
+      if (anchor) expect(headings.map(anchorOf), `${page}: ${link}`).toContain(anchor);
+    }
+  }
+});
+
+describe.skipIf(!POSTGRES)('on PostgreSQL', () => {
+  beforeAll(async () => {
+    url = await shopDatabase();
+  });
+
+  for (const [page, runs] of Object.entries(EXAMPLES)) {
+    for (const [index, run] of runs.entries())
+      if (!run.path) it(`example ${index + 1} of ${page} works`, () => run(blocksOf(page)[index].text));
+  }
+});
