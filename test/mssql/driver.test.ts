@@ -60,6 +60,25 @@ describe('a statement', () => {
   });
 });
 
+describe('rows that go through a sieve', () => {
+  const number = (value) => row(['n', [0x26, 4], int(4, value)]);
+
+  it('are held only if it takes them', async () => {
+    const { driver } = await connect(() => [number(7)]);
+    expect(await driver.read('SELECT 2', NEVER, () => true)).toMatchObject({
+      columns: [{ name: 'n' }],
+      rows: [['7']],
+    });
+    expect((await driver.read('SELECT 2', NEVER, () => false)).rows).toEqual([]);
+  });
+
+  it('do not hide an error that follows them', async () => {
+    const { driver, calls } = await connect(() => [number(7), error(8134, 16, 'Divide by zero.')]);
+    expect(await failure(driver.write(['one'], NEVER, () => true))).toBe('query: Divide by zero.');
+    expect(calls()).toEqual(['begin', 'one', 'rollback']);
+  });
+});
+
 it('gives every value as text, with its type', async () => {
   // 2026-10-20 is 739,908 days after 0001-01-01, and a time of scale 7 counts 100 ns.
   const [day, time] = [int(3, 739_908), int(5, 432_001_234_567)];

@@ -4,14 +4,14 @@ import { join } from 'node:path';
 import {
   type DuckDBConnection,
   DuckDBInstance,
-  type DuckDBResultReader,
+  type DuckDBResult,
   DuckDBTimestampTZValue,
   type DuckDBValue,
   ResultReturnType,
 } from '@duckdb/node-api';
 import { DmfError, fault, messageOf } from '../../core/diagnostic.js';
 import { formatInstant } from '../../core/time.js';
-import type { Driver, DriverOptions, Result } from '../engine.js';
+import type { Driver, DriverOptions, Result, Row, Sieve } from '../engine.js';
 import { cancellable, connectionFault } from '../manners.js';
 import { readDuckdbType } from './types.js';
 
@@ -29,16 +29,17 @@ export async function open(path: string, { isWritable }: DriverOptions): Promise
 
   async function withConnection(
     signal: AbortSignal,
-    work: (connection: DuckDBConnection) => Promise<DuckDBResultReader>,
+    work: (connection: DuckDBConnection) => Promise<DuckDBResult>,
+    sieve?: Sieve,
   ) {
     const connection = await instance.connect();
     let interrupts: NodeJS.Timeout | undefined;
-    const running = work(connection);
+    const running = work(connection).then((result) => resultOf(result, sieve));
     const interrupt = () => {
       interrupts = setInterval(() => connection.interrupt(), INTERRUPT_EVERY_MILLISECONDS).unref();
     };
     try {
-      return resultOf(await cancellable(running, signal, interrupt));
+      return await cancellable(running, signal, interrupt);
     } catch (error) {
       throw error instanceof DmfError
         ? error
@@ -53,13 +54,16 @@ export async function open(path: string, { isWritable }: DriverOptions): Promise
 
   const driver: Driver = {
     // Preparing refuses a second statement.
-    read: (sql, signal) =>
-      withConnection(signal, async (connection) => (await connection.prepare(sql)).runAndReadAll()),
-    write: (statements, signal) =>
-      withConnection(signal, (connection) =>
-        connection.runAndReadAll(
-          (statements.length > 1 ? ['BEGIN', ...statements, 'COMMIT'] : statements).join(';\n'),
-        ),
+    read: (sql, signal, sieve) =>
+      withConnection(signal, async (connection) => (await connection.prepare(sql)).run(), sieve),
+    write: (statements, signal, sieve) =>
+      withConnection(
+        signal,
+        (connection) =>
+          connection.run(
+            (statements.length > 1 ? ['BEGIN', ...statements, 'COMMIT'] : statements).join(';\n'),
+          ),
+        sieve,
       ),
     async loadFile(spec, table, run) {
       const { loadDataFile } = await import('./files/index.js');
@@ -71,12 +75,20 @@ export async function open(path: string, { isWritable }: DriverOptions): Promise
   return driver;
 }
 
-function resultOf(reader: DuckDBResultReader): Result {
-  const columns = reader
+async function resultOf(result: DuckDBResult, sieve?: Sieve): Promise<Result> {
+  const columns = result
     .columnNames()
-    .map((name, index) => ({ name, type: readDuckdbType(reader.columnType(index).toString()) }));
-  const isReceipt = reader.returnType !== ResultReturnType.QUERY_RESULT;
-  return { columns, rows: reader.getRows().map((row) => row.map(textOf)), isReceipt };
+    .map((name, index) => ({ name, type: readDuckdbType(result.columnType(index).toString()) }));
+  const isReceipt = result.returnType !== ResultReturnType.QUERY_RESULT;
+  const rows: Row[] = [];
+  for await (const chunk of result) {
+    for (const values of chunk.getRows()) {
+      const row = values.map(textOf);
+      if (sieve && !sieve(row, () => columns)) return { columns, rows, isReceipt };
+      rows.push(row);
+    }
+  }
+  return { columns, rows, isReceipt };
 }
 
 function textOf(value: DuckDBValue): string | null {

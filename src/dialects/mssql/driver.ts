@@ -1,10 +1,10 @@
 import mssql from 'mssql';
-import type { Driver, DriverOptions, Result } from '../engine.js';
+import type { Driver, DriverOptions, Result, Sieve } from '../engine.js';
 import { cancellable, LOCK_WAIT_SECONDS } from '../manners.js';
 import { cannotConnect, faultOf, refusesTransaction } from './faults.js';
 import { requireQuery } from './guard.js';
 import { connect } from './pool.js';
-import { type Response, resultOf } from './results.js';
+import { type Response, resultOf, sifted } from './results.js';
 import type { Settings } from './settings.js';
 
 /** A setting ends with the call that makes it, and the statement is first in its batch, as CREATE VIEW must be. */
@@ -12,7 +12,12 @@ export const CALL = `SET LOCK_TIMEOUT ${LOCK_WAIT_SECONDS * 1000}; EXEC sp_execu
 
 type Session = { request(): mssql.Request };
 
-async function run(session: Session, statements: readonly string[], signal: AbortSignal): Promise<Result> {
+async function run(
+  session: Session,
+  statements: readonly string[],
+  signal: AbortSignal,
+  sieve?: Sieve,
+): Promise<Result> {
   let result: Result = { columns: [], rows: [] };
   for (const statement of statements) {
     signal.throwIfAborted();
@@ -20,8 +25,10 @@ async function run(session: Session, statements: readonly string[], signal: Abor
     // Awaited even once cancelled, since only then can the transaction end and free its connection.
     const cancel = () => request.cancel();
     signal.addEventListener('abort', cancel);
-    const response = await request.query(CALL).finally(() => signal.removeEventListener('abort', cancel));
-    result = resultOf(response as unknown as Response);
+    const work = sieve
+      ? sifted(request, CALL, sieve)
+      : request.query(CALL).then((response) => resultOf(response as unknown as Response));
+    result = await work.finally(() => signal.removeEventListener('abort', cancel));
   }
   return result;
 }
@@ -35,10 +42,11 @@ export async function open(settings: Settings, options: DriverOptions): Promise<
     end: 'commit' | 'rollback',
     statements: readonly string[],
     signal: AbortSignal,
+    sieve?: Sieve,
   ) {
     const transaction = await pool.transaction().begin();
     try {
-      const result = await run(transaction, statements, signal);
+      const result = await run(transaction, statements, signal, sieve);
       await transaction[end]();
       return result;
     } catch (error) {
@@ -55,13 +63,13 @@ export async function open(settings: Settings, options: DriverOptions): Promise<
     });
 
   return {
-    async read(sql, signal) {
+    async read(sql, signal, sieve) {
       requireQuery(sql);
-      return reported(inTransaction('rollback', [sql], signal), signal);
+      return reported(inTransaction('rollback', [sql], signal, sieve), signal);
     },
-    write(statements, signal) {
-      const work = inTransaction('commit', statements, signal).catch((error) =>
-        refusesTransaction(error) ? run(pool, statements, signal) : Promise.reject(error),
+    write(statements, signal, sieve) {
+      const work = inTransaction('commit', statements, signal, sieve).catch((error) =>
+        refusesTransaction(error) ? run(pool, statements, signal, sieve) : Promise.reject(error),
       );
       return reported(work, signal);
     },

@@ -1,5 +1,6 @@
+import type mssql from 'mssql';
 import { formatDate, formatInstant, formatLocal } from '../../core/time.js';
-import type { Result } from '../engine.js';
+import type { Result, Row, Sieve } from '../engine.js';
 import { readMssqlType } from './types.js';
 
 /** What mssql gives in its array mode, which its own typings do not describe. */
@@ -35,4 +36,24 @@ export function resultOf({ columns = [], recordsets }: Response): Result {
     columns: last,
     rows: rows.map((row) => row.map((value, index) => textOf(value, last[index]?.type.native))),
   };
+}
+
+/** Takes the rows one by one. A request that streams reports its errors only as events. */
+export async function sifted(request: mssql.Request, sql: string, sieve: Sieve): Promise<Result> {
+  let result: Result & { rows: Row[] } = { columns: [], rows: [] };
+  const errors: Error[] = [];
+  request.stream = true;
+  request
+    .on('recordset', (columns) => {
+      result = { ...resultOf({ columns: [columns], recordsets: [] }), rows: [] };
+    })
+    .on('row', (values: unknown[]) => {
+      const row = values.map((value, index) => textOf(value, result.columns[index]?.type.native));
+      if (sieve(row, () => result.columns)) result.rows.push(row);
+    })
+    .on('error', (error) => errors.push(error));
+  await request.query(sql);
+  const error = errors.pop();
+  if (error) throw Object.assign(error, { precedingErrors: errors });
+  return result;
 }

@@ -1,7 +1,8 @@
 import { isUtf8 } from 'node:buffer';
+import type { Connection } from 'mysql2';
 import mysql from 'mysql2/promise';
 import { DmfError, fault } from '../../core/diagnostic.js';
-import type { Driver, DriverOptions, Result } from '../engine.js';
+import type { Driver, DriverOptions, Result, Row, Sieve } from '../engine.js';
 import { cancellable, connectionFault, LOCK_WAIT_SECONDS } from '../manners.js';
 import { readMysqlType } from './catalogue.js';
 import { dialectOf } from './dialect.js';
@@ -69,7 +70,7 @@ export async function open(given: Settings, { threads, timeout }: DriverOptions)
 
   return {
     dialect: dialectOf(flavour),
-    read: (sql, signal) =>
+    read: (sql, signal, sieve) =>
       withConnection(signal, async (connection) => {
         if (WRITES_A_FILE.test(sql))
           throw fault('query', 'A query may not write a file without --allow-writes');
@@ -77,15 +78,15 @@ export async function open(given: Settings, { threads, timeout }: DriverOptions)
         await connection.query('SET SESSION TRANSACTION READ ONLY');
         // MariaDB keeps old warnings until a statement reads a table.
         if (flavour === 'mariadb') await connection.query('SELECT 1 FROM (SELECT 1) AS one');
-        const result = await run(connection, sql);
+        const result = await run(connection, sql, sieve);
         await refuseWrongValues(connection);
         return result;
       }),
-    write: (statements, signal) =>
+    write: (statements, signal, sieve) =>
       withConnection(signal, async (connection) => {
         await connection.query('SET SESSION TRANSACTION READ WRITE');
         let result: Result = { columns: [], rows: [] };
-        for (const sql of statements) result = await run(connection, sql);
+        for (const sql of statements) result = await run(connection, sql, sieve);
         return result;
       }),
     close: () => pool.end(),
@@ -93,18 +94,34 @@ export async function open(given: Settings, { threads, timeout }: DriverOptions)
 }
 
 /** One statement: the driver's option for several is off. */
-async function run(connection: mysql.PoolConnection, sql: string): Promise<Result> {
-  const [rows, fields] = await connection.query(sql);
-  if (!Array.isArray(rows) || !fields?.every((field) => field?.name !== undefined))
-    return { columns: [], rows: [] };
-  return {
-    columns: fields.map(({ name, columnType = 0 }) => ({
-      name,
-      type: readMysqlType(TYPE_NAMES[columnType] ?? 'other'),
-    })),
-    rows: (rows as unknown as (Buffer | null)[][]).map((row) => row.map(textOf)),
-  };
+function run(pooled: mysql.PoolConnection, sql: string, sieve?: Sieve): Promise<Result> {
+  const connection = pooled.connection as unknown as Connection;
+  let result: Result & { rows: Row[] } = { columns: [], rows: [] };
+  return new Promise((resolve, reject) => {
+    // A query that hands over its rows one by one is not told when the connection is lost.
+    connection.once('error', reject);
+    connection
+      .query(sql)
+      .on('fields', (fields: unknown) => {
+        result = { columns: columnsOf(fields as mysql.FieldPacket[] | undefined), rows: [] };
+      })
+      .on('result', (values) => {
+        const row = Array.isArray(values) && values.map(textOf);
+        if (row && (!sieve || sieve(row, () => result.columns))) result.rows.push(row);
+      })
+      .on('error', reject)
+      .on('end', () => {
+        connection.off('error', reject);
+        resolve(result);
+      });
+  });
 }
+
+const columnsOf = (fields: readonly mysql.FieldPacket[] = []) =>
+  fields.map(({ name, columnType = 0 }) => ({
+    name,
+    type: readMysqlType(TYPE_NAMES[columnType] ?? 'other'),
+  }));
 
 /** Bytes that are not text, such as a binary key, are shown in hex so that no two look alike. */
 function textOf(bytes: Buffer | null): string | null {

@@ -1,7 +1,8 @@
+import { once } from 'node:events';
 import { connect } from 'node:net';
 import pg from 'pg';
 import { type DmfError, fault, messageOf } from '../../core/diagnostic.js';
-import type { Driver, DriverOptions, Result, Row } from '../engine.js';
+import type { Driver, DriverOptions, Result, Row, Sieve } from '../engine.js';
 import {
   APPLICATION_NAME,
   backstopSeconds,
@@ -90,13 +91,13 @@ export async function open(settings: Settings, { threads, timeout }: DriverOptio
   return {
     dialect: dialectOf(version),
     // The extended protocol takes one statement only, so that `COMMIT; DROP ...` cannot leave the transaction.
-    read: (sql, signal) =>
+    read: (sql, signal, sieve) =>
       withClient(signal, (client) =>
-        inTransaction(client, 'READ ONLY', 'ROLLBACK', () => run(client, sql, 'extended')),
+        inTransaction(client, 'READ ONLY', 'ROLLBACK', () => run(client, sql, sieve, 'extended')),
       ),
-    write: (statements, signal) =>
+    write: (statements, signal, sieve) =>
       withClient(signal, (client) => {
-        const query = () => run(client, statements.join(';\n'));
+        const query = () => run(client, statements.join(';\n'), sieve);
         return inTransaction(client, '', 'COMMIT', query).catch((error) =>
           error.code === NOT_IN_A_TRANSACTION ? query() : Promise.reject(error),
         );
@@ -179,17 +180,25 @@ function localSettings({ options }: Settings, timeout: number): string {
   return `SELECT ${settings.join(', ')}`;
 }
 
-async function run(client: pg.PoolClient, text: string, queryMode?: 'extended'): Promise<Result> {
-  const query = { text, rowMode: 'array', queryMode } as const;
-  const { fields = [], rows = [] } = [await client.query<[...Row]>(query)].flat().at(-1) ?? {};
-  return {
-    columns: fields.map(({ name, dataTypeID }) => ({
-      name,
-      type: readPostgresType(TYPE_NAMES[dataTypeID] ?? 'other'),
-    })),
-    rows,
-  };
+async function run(
+  client: pg.PoolClient,
+  text: string,
+  sieve?: Sieve,
+  queryMode?: 'extended',
+): Promise<Result> {
+  const config = { text, rowMode: 'array', queryMode } as const;
+  const query = new pg.Query<[...Row]>(config);
+  // Once its rows are listened for, it holds none by itself.
+  query.on('row', (row, result) => {
+    if (!sieve || sieve(row, () => columnsOf(result?.fields))) result?.addRow(row);
+  });
+  const [results] = await once(client.query(query), 'end');
+  const { fields, rows = [] }: Partial<pg.QueryResult> = [results].flat().at(-1) ?? {};
+  return { columns: columnsOf(fields), rows };
 }
+
+const columnsOf = (fields: readonly pg.FieldDef[] = []) =>
+  fields.map(({ name, dataTypeID }) => ({ name, type: readPostgresType(TYPE_NAMES[dataTypeID] ?? 'other') }));
 
 function faultOf(error: unknown): DmfError {
   if (!(error instanceof pg.DatabaseError)) return connectionFault(error, 'the connection was lost: ');

@@ -1,5 +1,5 @@
 import { fault, messageOf } from '../../core/diagnostic.js';
-import type { Driver, DriverOptions, Result, Row } from '../engine.js';
+import type { Driver, DriverOptions, Result, Row, Sieve } from '../engine.js';
 import { APPLICATION_NAME, backstopSeconds, cancellable, connectionFault } from '../manners.js';
 import { catalogue, readTrinoType } from './catalogue.js';
 import { Coordinator, type Request } from './http.js';
@@ -21,7 +21,7 @@ export async function open(settings: Settings, { threads, timeout }: DriverOptio
   const headers = headersOf(settings, timeout);
   const briefly = () => AbortSignal.timeout(settings.connectMilliseconds);
 
-  function run(sql: string, signal: AbortSignal, transaction = 'NONE'): Promise<Outcome> {
+  function run(sql: string, signal: AbortSignal, transaction = 'NONE', sieve?: Sieve): Promise<Outcome> {
     let request: Request | undefined = {
       method: 'POST',
       path: '/v1/statement',
@@ -35,7 +35,8 @@ export async function open(settings: Settings, { threads, timeout }: DriverOptio
       while (request) {
         const reply = await coordinator.sendPatiently(request, signal);
         const page = readPage(reply, settings);
-        pages.push(page);
+        const columns = () => resultOf([...pages, page]).columns;
+        pages.push({ ...page, data: page.data?.filter((row) => !sieve || sieve(row.map(textOf), columns)) });
         startedTransaction ??= reply.headers['x-trino-started-transaction-id']?.toString();
         request = page.nextUri ? { method: 'GET', path: pathOf(page.nextUri), headers } : undefined;
       }
@@ -63,17 +64,17 @@ export async function open(settings: Settings, { threads, timeout }: DriverOptio
   }
 
   return {
-    async read(sql, signal) {
+    async read(sql, signal, sieve) {
       if (sql === catalogue.session) return withClockAdvanced(() => run(sql, signal));
       const start = sql.replace(COMMENTS_AND_OPENERS, '');
-      if (QUERY.test(start)) return run(sql, signal);
+      if (QUERY.test(start)) return run(sql, signal, 'NONE', sieve);
       if (/^EXPLAIN\b/i.test(start)) return explain(sql, signal);
       throw fault('query', 'Only a query can run on a read-only connection');
     },
     // Most connectors can write only outside a transaction.
-    async write(statements, signal) {
+    async write(statements, signal, sieve) {
       let result: Result = { columns: [], rows: [] };
-      for (const sql of statements) result = await run(sql, signal);
+      for (const sql of statements) result = await run(sql, signal, 'NONE', sieve);
       return result;
     },
     close: async () => coordinator.close(),

@@ -21,7 +21,7 @@ export async function execute(
   run.signal.throwIfAborted();
   if (statement.kind === 'select') return executeSelect(tables, statement.query, site);
   if (statement.kind === 'native')
-    return executeNative(await run.server(run.workspace.current), statement.sql);
+    return executeNative(run, statement.sql, { file: site.file, span: statement.span });
   if (statement.kind === 'manageMetric') return listing(statement, site);
   if (statement.kind === 'use') await useSchema(run, namespaceOf(statement.object, statement.name, site));
   if (isWrite(statement)) await executeWrite(tables, statement, site);

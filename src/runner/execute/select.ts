@@ -2,7 +2,7 @@ import { bindDirectCall } from '../../binder/metric-input.js';
 import { bindQuery, rootScope, selectAll } from '../../binder/queries.js';
 import { metricCallsIn, standaloneQueries, tableFunctionsIn } from '../../binder/references.js';
 import type { Environment } from '../../binder/scope.js';
-import { notice } from '../../core/diagnostic.js';
+import { type Context, notice } from '../../core/diagnostic.js';
 import { type Exact, exact } from '../../core/exact.js';
 import type { Cell, QueryResult } from '../../core/report.js';
 import type { Measurement } from '../../metrics/metric.js';
@@ -17,11 +17,14 @@ import { readGroup } from '../measure/readings.js';
 import { functionName, SCAN } from '../results/arguments.js';
 import { metricAt } from '../script/custom-metrics.js';
 import type { Site } from '../script/site.js';
-import type { Server } from '../servers/server.js';
+import { Quota, ROOM, ROOM_ASKED_FOR } from '../servers/quota.js';
+import type { Run } from '../servers/run.js';
 import type { Tables } from '../servers/tables.js';
 
 /** Failing rows are never fetched without a limit. */
 const MOST_SCANNED_ROWS = 1000;
+
+const FETCH_IN_PARTS = 'Select fewer columns, or fetch the rows in parts.';
 
 export async function bindCall(tables: Tables, call: Call, root: Query, site: Site): Promise<Measurement> {
   const queries = await Promise.all(
@@ -76,31 +79,34 @@ export async function executeSelect(tables: Tables, query: Query, site: Site): P
   ) {
     return { columns: headings, rows: [measured.map((value) => value && numberCell(value))] };
   }
-  const isUnbounded =
-    select.limit === undefined && tableFunctionsIn(query).some((call) => functionName(call) === SCAN);
+  const quota = quotaOf(query, select);
   const server = await run.server(run.workspace.named(place.connection));
-  const fetched = await server.select(isUnbounded ? { ...select, limit: MOST_SCANNED_ROWS + 1 } : select);
-  const rows = isUnbounded ? fetched.rows.slice(0, MOST_SCANNED_ROWS) : fetched.rows;
-  if (rows.length < fetched.rows.length) {
-    run.notices.push(
-      notice(`Only the first ${MOST_SCANNED_ROWS} rows are shown`, {
-        file: site.file,
-        span: query.span,
-        hint: 'Add a LIMIT to choose how many.',
-      }),
-    );
-  }
-  return {
-    columns: headings,
-    rows: rows.map((row) => toCells(row, exprs)),
-  };
+  // One row more shows that there are too many.
+  const limit = Math.min(select.limit ?? Number.POSITIVE_INFINITY, quota.room.rows + 1);
+  const { rows } = await server.readWithin(quota, { ...select, limit });
+  const hint = select.limit === undefined ? 'Add a LIMIT to choose how many.' : FETCH_IN_PARTS;
+  if (quota.isUsedUp) run.notices.push(cutShort(rows, { file: site.file, span: query.span, hint }));
+  return { columns: headings, rows: rows.map((row) => toCells(row, exprs)) };
 }
 
-export async function executeNative(server: Server, sql: string): Promise<QueryResult | undefined> {
+function quotaOf(query: Query, { limit }: Select): Quota {
+  if (limit !== undefined) return new Quota(ROOM_ASKED_FOR);
+  const isScan = tableFunctionsIn(query).some((call) => functionName(call) === SCAN);
+  return new Quota(isScan ? { ...ROOM, rows: MOST_SCANNED_ROWS } : ROOM);
+}
+
+const cutShort = (rows: readonly unknown[], context: Context) =>
+  notice(`Only the first ${rows.length} rows are shown`, context);
+
+/** Text that may write runs to its end, however few of its rows are kept. */
+export async function executeNative(run: Run, sql: string, place: Context): Promise<QueryResult | undefined> {
+  const server = await run.server(run.workspace.current);
+  const quota = new Quota(ROOM);
   const { columns, rows, isReceipt } = await (server.connection.options.isWritable
-    ? server.write([sql])
-    : server.read(sql));
+    ? server.write([sql], quota.sieve)
+    : server.readWithin(quota, sql));
   if (columns.length === 0 || isReceipt) return undefined;
+  if (quota.isUsedUp) run.notices.push(cutShort(rows, { ...place, hint: FETCH_IN_PARTS }));
   return {
     columns: columns.map(({ name }) => name),
     rows: rows.map((row) => columns.map(({ type }, index) => nativeCell(row[index] ?? null, type))),

@@ -2,7 +2,7 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import { DmfError } from '../../core/diagnostic.js';
 import { exact } from '../../core/exact.js';
 import type { Micros } from '../../core/time.js';
-import type { Driver, Result, Row } from '../../dialects/engine.js';
+import type { Driver, Result, Row, Sieve } from '../../dialects/engine.js';
 import { renderBundle, rendererFor, renderResult } from '../../dialects/render/queries.js';
 import { renderWrite } from '../../dialects/render/writes.js';
 import { and, compare, integer } from '../../sql/build.js';
@@ -11,6 +11,7 @@ import type { SqlType } from '../../sql/types.js';
 import type { Write } from '../../sql/writes.js';
 import type { Connection } from './connection.js';
 import { Contents } from './contents.js';
+import type { Quota } from './quota.js';
 import { requireWritable } from './refusal.js';
 
 export interface Fetched {
@@ -70,6 +71,17 @@ export class Server {
     return this.use((driver, signal) => driver.read(sql, signal));
   }
 
+  /** Runs a query whose rows are to be shown, and stops it when the quota is used up. */
+  readWithin(quota: Quota, query: Select | string): Promise<Result> {
+    return this.use((driver, signal) => {
+      const sql =
+        typeof query === 'string' ? query : renderResult(query, this.connection.dialect, this.now());
+      return driver
+        .read(sql, AbortSignal.any([signal, quota.signal]), quota.sieve)
+        .catch((error) => (error === quota.signal.reason ? quota.result : Promise.reject(error)));
+    });
+  }
+
   /** The clock is read once the query has its slot, so rows that land while it waits are not in its future. */
   select(query: Select): Promise<Fetched> {
     return this.use(async (driver, signal) => {
@@ -104,10 +116,10 @@ export class Server {
     return this.write(writes.map((write) => renderWrite(write, engine, this.now(), lastingNow)));
   }
 
-  async write(statements: readonly string[]): Promise<Result> {
+  async write(statements: readonly string[], sieve?: Sieve): Promise<Result> {
     requireWritable(this.connection, true);
     try {
-      return await this.use((driver, signal) => driver.write(statements, signal));
+      return await this.use((driver, signal) => driver.write(statements, signal, sieve));
     } finally {
       this.forgetContents();
     }
