@@ -10,6 +10,7 @@ import { bindType, comparable, convert, expect } from './convert.js';
 import { caseOf } from './functions/conditional.js';
 import type { Parameter } from './functions/definition.js';
 import { argumentsOf, functionOf } from './functions/index.js';
+import { bounded } from './growth.js';
 import { applyOperator, compare, equalNull } from './operators.js';
 import { like, regexp } from './patterns.js';
 import { resolveColumn, type Scope } from './scope.js';
@@ -30,7 +31,7 @@ export function bindExpression(syntax: Expression, scope: Scope, as: Parameter =
       return syntax.kind === 'column'
         ? sql.text(syntax.parts.map(({ name }) => name).join('.'))
         : bind(syntax, scope);
-    const expr = bind(syntax, scope);
+    const expr = bounded(bind(syntax, scope));
     return as === 'any' ? expr : expect(expr, as, scope.environment.zone);
   });
 }

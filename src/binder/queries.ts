@@ -6,6 +6,7 @@ import type { Expr, Query, Select } from '../sql/tree.js';
 import { contains, isConstant, keyOf } from '../sql/walk.js';
 import { unify } from './convert.js';
 import { at, bindCondition, bindExpression, orderOf } from './expressions.js';
+import { bounded } from './growth.js';
 import { type Draft, distinct, grouped, isAggregate, qualified } from './layers.js';
 import { canonical, find, heading, matches, storedName } from './names.js';
 import { bindRelation, derive, renamed } from './relations.js';
@@ -20,6 +21,13 @@ export function rootScope(environment: Environment, columns: readonly ScopeColum
 }
 
 export function bindQuery(query: syntax.Query, outer: Scope): BoundQuery {
+  const bound = bindWithCommonTables(query, outer);
+  // Rows that are only listed repeat nothing, however many they are.
+  if (query.body.kind !== 'values') at(query, () => bounded(bound.query));
+  return bound;
+}
+
+function bindWithCommonTables(query: syntax.Query, outer: Scope): BoundQuery {
   let scope = outer;
   for (const common of query.with) {
     const bound = bindQuery(common.query, scope);
