@@ -1,4 +1,5 @@
 import { type Context, type DmfError, fault } from '../core/diagnostic.js';
+import { pastedHint } from '../core/pasted.js';
 import type { Kind } from './values.js';
 import { type Environment, expand, hasVariables } from './variables.js';
 import type { Path, YamlFile } from './yaml-file.js';
@@ -46,8 +47,11 @@ export class Entry {
       );
     });
     const value = kind.read(text);
+    // Some kinds trim a stray space away, and then it does no harm.
+    const isHarmless = value !== undefined && text.trim() !== text && !String(value).includes(text);
+    if (!isHarmless) this.file.refusePasted(this.path, this.value);
     if (value !== undefined) return value;
-    throw this.fault(text === '' ? 'is empty' : `must be ${kind.wanted}`);
+    throw this.fault(text === '' ? 'is empty' : `must be ${kind.wanted}`, pastedHint(text));
   }
 
   /** What can be known of the value while some of its variables are not set. */

@@ -1,5 +1,6 @@
 import type { DefinedError } from 'ajv';
 import { type Diagnostic, diagnostic } from '../core/diagnostic.js';
+import { pastedHint } from '../core/pasted.js';
 import { didYouMean } from '../core/suggest.js';
 import { hidePasswords } from './passwords.js';
 import { validate } from './validator.js';
@@ -17,6 +18,8 @@ const TYPE_WORDS: Readonly<Record<string, string>> = {
 /** Every place where the file departs from the published schema, from the top down. */
 export function schemaFaults(file: YamlFile): Diagnostic[] {
   if (validate(file.data ?? {})) return [];
+  // A value of the wrong type may be a pasted one.
+  file.refusePasted([], file.data);
   return (validate.errors as DefinedError[])
     .map((error) => explain(error, file))
     .sort((one, other) => (one.span?.start.offset ?? 0) - (other.span?.start.offset ?? 0));
@@ -29,7 +32,7 @@ function explain(error: DefinedError, file: YamlFile): Diagnostic {
     case 'additionalProperties': {
       const key = error.params.additionalProperty;
       const known = Object.keys(error.parentSchema?.properties ?? {});
-      const hint = didYouMean(key, known) ?? `The keys here are ${known.join(', ')}.`;
+      const hint = pastedHint(key) ?? didYouMean(key, known) ?? `The keys here are ${known.join(', ')}.`;
       const place = file.placeOf([...path, key], 'key');
       return diagnostic('config', hidePasswords(`Unknown key ${[...path, key].join('.')}.`), {
         ...place,

@@ -1,12 +1,14 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { closeSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { buffer } from 'node:stream/consumers';
 import { type DmfError, fault, messageOf } from '../core/diagnostic.js';
 import type { Source } from '../core/span.js';
 import { decode } from './decode.js';
 import { hidePasswords } from './passwords.js';
 
 export const STDIN = '-';
+
+const MOST_MEGABYTES = 64;
+const CHUNK_BYTES = 1 << 16;
 
 const REASONS: Readonly<Record<string, string>> = {
   ENOENT: 'there is no such file or folder',
@@ -20,8 +22,42 @@ export function fileFault(action: 'read' | 'write', path: string, error: unknown
 }
 
 export async function readSource(path: string): Promise<Source> {
-  if (path === STDIN) return { file: '<stdin>', text: decode(await buffer(process.stdin)) };
-  return { file: path, text: decode(reading(path, () => readFileSync(path))) };
+  if (path !== STDIN) return { file: path, text: readText(path) };
+  const file = '<stdin>';
+  const contents = new Contents();
+  for await (const chunk of process.stdin) reading(file, () => contents.add(chunk));
+  return { file, text: contents.text };
+}
+
+export function readText(path: string, shownAs = path): string {
+  return reading(shownAs, () => {
+    const contents = new Contents();
+    const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+    const descriptor = openSync(path, 'r');
+    try {
+      for (let length = readSync(descriptor, chunk); length > 0; length = readSync(descriptor, chunk))
+        contents.add(Buffer.from(chunk.subarray(0, length)));
+      return contents.text;
+    } finally {
+      closeSync(descriptor);
+    }
+  });
+}
+
+/** Counted as they come, since a pipe or a device tells no size and may never end. */
+class Contents {
+  private readonly chunks: Buffer[] = [];
+  private bytes = 0;
+
+  add(chunk: Buffer): void {
+    this.bytes += chunk.length;
+    if (this.bytes > MOST_MEGABYTES * 1e6) throw new Error(`it is over the limit of ${MOST_MEGABYTES} MB`);
+    this.chunks.push(chunk);
+  }
+
+  get text(): string {
+    return decode(Buffer.concat(this.chunks));
+  }
 }
 
 /** Reads files, every `.sql` file under folders, and `-`, in the order given. */

@@ -11,13 +11,14 @@ import {
   type ParseOptions,
   parseDocument,
   type SchemaOptions,
-  type ToJSOptions,
-  visit,
   type YAMLError,
 } from 'yaml';
 import { type DmfError, fault, messageOf } from '../core/diagnostic.js';
+import { findPasted } from '../core/pasted.js';
 import type { Position, Source, Span } from '../core/span.js';
 import { hidePasswords } from './passwords.js';
+import { resolveAliases, TOO_DEEP } from './yaml-aliases.js';
+import { looksPasted, type Slip, slipIn, slipInKeys } from './yaml-pasted.js';
 
 /** The keys and list positions that lead to a value. */
 export type Path = readonly string[];
@@ -34,12 +35,14 @@ interface Entry {
 
 const MERGE = '<<';
 
+const MOST_CHARACTERS = 16_000_000;
+
 const NEEDS_QUOTES = [
   { mark: '${', hint: 'Inside { } or [ ], put quotes around a value that holds a variable.' },
   { mark: '{{', hint: 'Put quotes around a value that starts with {{.' },
 ];
 
-export interface YamlOptions extends DocumentOptions, ParseOptions, SchemaOptions, ToJSOptions {
+export interface YamlOptions extends DocumentOptions, ParseOptions, SchemaOptions {
   /** Faults then quote nothing from the text, where a password may stand in any form. */
   readonly holdsSecrets?: boolean;
 }
@@ -49,23 +52,36 @@ export class YamlFile {
   readonly data: unknown;
   private readonly lines = new LineCounter();
   private readonly document: Document;
-  private resolved?: ReadonlyMap<Alias, unknown>;
+  private readonly aliases: ReadonlyMap<Alias, unknown>;
 
   constructor(
     private readonly source: Source,
     private readonly options: YamlOptions = {},
   ) {
-    const defaults = { lineCounter: this.lines, prettyErrors: false, merge: true, stringKeys: true };
-    // YAML lets a lone CR end a line, and the library does not.
-    this.document = parseDocument(source.text.replace(/\r(?!\n)/g, '\n'), { ...defaults, ...options });
+    this.document = this.parse();
     // What follows a first fault in YAML is mostly its echo.
     const [problem] = [...this.document.errors, ...this.document.warnings];
     if (problem) throw this.syntaxFault(problem);
+    this.aliases = resolveAliases(this.document.contents, ({ range }, cause) => {
+      throw fault('config', cause, this.placeAt(range ?? [0, 0]));
+    });
+    if (findPasted(source.text)) this.refuse(slipInKeys(this.document));
     try {
-      this.data = this.document.toJS({ maxAliasCount: options.maxAliasCount });
+      // The library's own limit on aliases would refuse one anchor that serves every table of a large project.
+      this.data = this.document.toJS({ maxAliasCount: -1 });
     } catch (error) {
       const cause = options.holdsSecrets ? 'This is not valid YAML: bad alias' : messageOf(error);
-      throw fault('config', hidePasswords(`${cause}.`), this.looseAlias() ?? { file: source.file });
+      throw fault('config', hidePasswords(`${cause}.`), { file: source.file });
+    }
+  }
+
+  /** Throws if a value, or one inside it, holds a pasted character that was not meant as text. */
+  refusePasted(path: Path, data: unknown): void {
+    if (typeof data === 'string' && looksPasted(data)) {
+      const { value } = this.entryAt(path);
+      this.refuse(slipIn(isAlias(value) ? this.aliases.get(value) : value));
+    } else if (typeof data === 'object' && data !== null) {
+      for (const [key, inner] of Object.entries(data)) this.refusePasted([...path, key], inner);
     }
   }
 
@@ -102,30 +118,38 @@ export class YamlFile {
     return named(name).at(-1) ?? merged.map((other) => this.entryIn(other, name)).find(Boolean);
   }
 
-  /** What each alias stands for, in one pass: the library walks the whole document for every one. */
-  private get aliases(): ReadonlyMap<Alias, unknown> {
-    if (this.resolved) return this.resolved;
-    const [anchors, aliases] = [new Map<string, unknown>(), new Map<Alias, unknown>()];
-    visit(this.document, {
-      Node(_, node) {
-        if (isAlias(node)) aliases.set(node, anchors.get(node.source));
-        else if (node.anchor) anchors.set(node.anchor, node);
-      },
-    });
-    this.resolved = aliases;
-    return aliases;
+  private parse(): Document {
+    const { text, file } = this.source;
+    if (text.length > MOST_CHARACTERS)
+      throw fault('usage', `${file} is over the limit for YAML, which is ${MOST_CHARACTERS} characters`);
+    const defaults = { lineCounter: this.lines, prettyErrors: false, merge: true, stringKeys: true };
+    try {
+      // YAML lets a lone CR end a line, and the library does not.
+      return parseDocument(text.replace(/\r(?!\n)/g, '\n'), { ...defaults, ...this.options });
+    } catch (error) {
+      throw error instanceof RangeError ? fault('config', TOO_DEEP, { file }) : error;
+    }
   }
 
-  private looseAlias(): Place | undefined {
-    const range = [...this.aliases].find(([, node]) => node === undefined)?.[0].range;
-    return range ? this.placeAt(range) : undefined;
+  private refuse(slip: Slip | undefined): void {
+    if (!slip) return;
+    const { offset, message, hint } = slip;
+    throw fault('config', message, { ...this.placeAt([offset, offset + 1]), hint });
   }
 
   private syntaxFault({ code, message, pos }: YAMLError): DmfError {
-    const hint = NEEDS_QUOTES.find(({ mark }) => this.source.text.startsWith(mark, pos[0] - 1))?.hint;
+    const { text } = this.source;
+    const place = this.placeAt(pos);
+    if (code === 'RESOURCE_EXHAUSTION') return fault('config', TOO_DEEP, place);
+    // The parser may trip a line after what misled it.
+    const { line } = place.span.start;
+    const [from = 0, to] = [this.lines.lineStarts[line - 2], this.lines.lineStarts[line]];
+    const pasted = findPasted(text.slice(from, to));
+    const hint =
+      NEEDS_QUOTES.find(({ mark }) => text.startsWith(mark, pos[0] - 1))?.hint ??
+      (pasted && `Line ${this.positionAt(from + pasted.index).line} holds ${pasted.what}. ${pasted.remedy}`);
     const detail = this.options.holdsSecrets ? code.toLowerCase().replaceAll('_', ' ') : message;
-    const cause = hidePasswords(`This is not valid YAML: ${detail}.`);
-    return fault('config', cause, { ...this.placeAt(pos), hint });
+    return fault('config', hidePasswords(`This is not valid YAML: ${detail}.`), { ...place, hint });
   }
 
   private placeAt([start, end]: Range): Place {

@@ -1,10 +1,18 @@
-const WILDCARDS: Readonly<Record<string, string>> = { '*': '.*', '?': '.' };
+/**
+ * Matches whole texts that are these pieces, each a pattern of fixed length, with any text between them.
+ * A piece is taken where it first fits and never tried again, or many stars would take exponential time.
+ */
+export function withGaps([first = '', ...others]: readonly string[], flags: string): RegExp {
+  const middle = others.slice(0, -1).map((piece, index) => `(?:(?=(.*?${piece}))\\${index + 1})`);
+  const last = others.slice(-1).map((piece) => `.*${piece}`);
+  return new RegExp(`^${[first, ...middle, ...last].join('')}$`, `${flags}s`);
+}
 
 /** A test of whole names in any case, where `*` is any text and `?` any one character. */
 export function glob(pattern: string): (name: string) => boolean {
-  const source = pattern
-    .replace(/\*+/g, '*')
-    .replace(/[\\^$.*+?()[\]{}|/]/g, (mark) => WILDCARDS[mark] ?? `\\${mark}`);
-  const expression = new RegExp(`^${source}$`, 'ius');
+  const pieces = pattern
+    .split(/\*+/)
+    .map((piece) => piece.replace(/[\\^$.+()[\]{}|/]/g, '\\$&').replaceAll('?', '.'));
+  const expression = withGaps(pieces, 'iu');
   return (name) => expression.test(name);
 }

@@ -1,6 +1,7 @@
 import { CronPattern } from 'croner';
 import { fault, messageOf } from './diagnostic.js';
 import { SECONDS_IN } from './duration.js';
+import { pastedHint } from './pasted.js';
 import type { Span } from './span.js';
 import { isTimeZone } from './time.js';
 
@@ -16,7 +17,7 @@ const HINT = "Write '5 MINUTE', 'USING CRON 0 8 * * MON-FRI Europe/Berlin' or 'T
 export function parseSchedule(written: string, span?: Span): Schedule {
   const text = written.trim().replace(/\s+/g, ' ');
   const refuse = (cause: string) =>
-    fault('signature', `'${written}' is not a schedule${cause}`, { span, hint: HINT });
+    fault('signature', `'${written}' is not a schedule${cause}`, { span, hint: pastedHint(text) ?? HINT });
   if (text === '') return { kind: 'suspended' };
   if (/^TRIGGER_ON_CHANGES$/i.test(text)) return { kind: 'onChanges' };
 

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import manifest from '../../package.json' with { type: 'json' };
-import { fileFault } from '../config/sources.js';
+import { fileFault, readText } from '../config/sources.js';
 import type { Environment } from '../config/variables.js';
 import { fault } from '../core/diagnostic.js';
 import type { CheckResult, Status } from '../core/report.js';
@@ -86,8 +86,8 @@ export async function writeArtifact(path: string, artifact: unknown): Promise<vo
 }
 
 /** The latest time of each source in an earlier artifact, dbt's or ours. */
-export async function readState(path: string): Promise<ReadonlyMap<string, Micros>> {
-  const text = await readFile(path, 'utf8').catch((error) => Promise.reject(fileFault('read', path, error)));
+export function readState(path: string): ReadonlyMap<string, Micros> {
+  const text = readText(path);
   try {
     const { results } = JSON.parse(text) as { results: { unique_id: string; max_loaded_at?: string }[] };
     return new Map(

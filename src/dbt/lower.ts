@@ -4,6 +4,7 @@ import { type PlacedTable, rowsOf } from '../binder/metric-input.js';
 import { rootScope } from '../binder/queries.js';
 import { scopeColumns } from '../binder/scope.js';
 import { DmfError, fault } from '../core/diagnostic.js';
+import { pastedHint } from '../core/pasted.js';
 import { formatInstant } from '../core/time.js';
 import { renderPath } from '../dialects/render/queries.js';
 import { FRESHNESS, sinceLastWrite, sinceLatest } from '../metrics/catalogue/freshness.js';
@@ -138,8 +139,10 @@ async function filterOf(
     await server.typesOf(sql.select([sql.integer(1)], { from: { kind: 'table', path: table.path }, where }));
     return { where };
   } catch (error) {
-    const translated = error instanceof DmfError && error.code === 'query' && translate(filter, table, zone);
-    if (!translated) throw error;
+    if (!(error instanceof DmfError) || error.code !== 'query') throw error;
+    const [cause] = error.diagnostics;
+    const translated = translate(filter, table, zone);
+    if (!translated) throw new DmfError([{ ...cause, hint: pastedHint(filter) ?? cause.hint }]);
     return {
       where: translated,
       note: `the engine rejected the filter, so it was translated from Snowflake's SQL`,

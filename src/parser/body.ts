@@ -1,6 +1,7 @@
 import { type Diagnostic, diagnostic } from '../core/diagnostic.js';
 import type { Position } from '../core/span.js';
 import type { Query, StringLiteral } from './ast/index.js';
+import { firstWord } from './lexer/comments.js';
 import { parse } from './parse.js';
 
 const SELECT = 'SELECT ';
@@ -20,8 +21,9 @@ function positionsOf({ span }: StringLiteral, source: string): Position[] {
   };
   return [...(quote === 2 ? inside.split('') : (inside.match(WRITTEN) ?? [])), ''].map((piece) => {
     const position = { line, column, offset };
-    [line, column, offset] =
-      piece === '\n' ? [line + 1, 1, offset + 1] : [line, column + piece.length, offset + piece.length];
+    offset += piece.length;
+    const endsLine = piece.endsWith('\n') || (piece.endsWith('\r') && source[offset] !== '\n');
+    [line, column] = endsLine ? [line + 1, 1] : [line, column + piece.length];
     return position;
   });
 }
@@ -29,9 +31,7 @@ function positionsOf({ span }: StringLiteral, source: string): Position[] {
 /** Reads the body of a custom metric, a query or a bare expression, with spans that point into the file. */
 export function parseBody(body: StringLiteral, source: string): { query?: Query; diagnostics: Diagnostic[] } {
   const asQuery = parse(body.value);
-  const isQuery =
-    /^(\s|--.*|\/\/.*|\/\*[\s\S]*?\*\/)*(SELECT|WITH)\b/i.test(body.value) ||
-    asQuery.diagnostics.length === 0;
+  const isQuery = asQuery.diagnostics.length === 0 || ['SELECT', 'WITH'].includes(firstWord(body.value));
   const lead = isQuery ? 0 : SELECT.length;
   const positions = positionsOf(body, source);
   const place = (key: string, value: Position) =>

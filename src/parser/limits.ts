@@ -11,6 +11,21 @@ export const MAX_DEPTH = 500;
 /** A little past the range of a double. */
 export const MAX_EXPONENT = 400;
 
+/** Of one text. Each costs about 400 bytes by the time that it is in a tree. */
+export const MAX_TOKENS = 5_000_000;
+
+export const MAX_STATEMENTS = 500_000;
+
+/** After so many statements that cannot be read, the text is surely something else. */
+export const MAX_MISTAKES = 1000;
+
+export function tooMany(what: string, limit: number, span: Span): DmfError {
+  return fault('syntax', `There are too many ${what}: the limit for one file is ${limit}.`, {
+    span,
+    hint: 'The rest was not read. Split the file, or read rows as a data file with --table.',
+  });
+}
+
 export function nestedTooDeeply(span: Span): DmfError {
   return fault('syntax', `This is nested too deeply: the limit is ${MAX_NESTING} levels.`, {
     span,

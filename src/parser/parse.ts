@@ -10,7 +10,8 @@ import { tableName } from './grammar/names.js';
 import { expression } from './grammar/operators.js';
 import { statement } from './grammar/statements.js';
 import { splitStatements, tokenize } from './lexer/tokenize.js';
-import { checkDepth, nestedTooDeeply } from './limits.js';
+import type { Token } from './lexer/tokens.js';
+import { checkDepth, MAX_MISTAKES, MAX_STATEMENTS, nestedTooDeeply, tooMany } from './limits.js';
 
 export interface ParsedFile {
   /** Those that parsed. */
@@ -66,13 +67,24 @@ function attempt<T>(step: () => T, diagnostics: Diagnostic[], place: Context): T
 export function parse(text: string, { file }: { readonly file?: string } = {}): ParsedFile {
   const diagnostics: Diagnostic[] = [];
   const all = attempt(() => tokenize(text), diagnostics, { file, span: START_OF_TEXT }) ?? [];
-  const statements = splitStatements(all).flatMap((tokens) => {
+  const written = splitStatements(all);
+  const refusal = (what: string, limit: number, tokens: Token[]) =>
+    diagnosticsOf(tooMany(what, limit, new Cursor(tokens).here), { file });
+  const excess = written[MAX_STATEMENTS];
+  if (excess) return { statements: [], diagnostics: refusal('statements', MAX_STATEMENTS, excess) };
+
+  const statements: Statement[][] = [];
+  for (const tokens of written) {
+    if (diagnostics.length === MAX_MISTAKES) {
+      diagnostics.push(...refusal('mistakes', MAX_MISTAKES, tokens));
+      break;
+    }
     const cursor = new Cursor(tokens);
     const step = () =>
       [read(statement, cursor)].flat().map((draft) => finish(draft, cursor.spanFrom(0), text));
-    return attempt(step, diagnostics, { file, span: cursor.here }) ?? [];
-  });
-  return { statements, diagnostics };
+    statements.push(attempt(step, diagnostics, { file, span: cursor.here }) ?? []);
+  }
+  return { statements: statements.flat(), diagnostics };
 }
 
 /** Reads any SQL expression. Never throws. */

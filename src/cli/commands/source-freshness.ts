@@ -49,9 +49,7 @@ export async function action(_: readonly string[], { output, ...flags }: DbtFlag
     const stateFolder = flags.state ?? variable('STATE');
     // Read first: it may be the very file that this run replaces.
     const state =
-      stateFolder === undefined
-        ? undefined
-        : await readState(resolve(project.folder, stateFolder, 'sources.json'));
+      stateFolder === undefined ? undefined : readState(resolve(project.folder, stateFolder, 'sources.json'));
     const warnError = flags.warnError ?? switchedBy('WARN_ERROR') ?? project.warnError;
     const writesArtifact = flags.writeJson ?? switchedBy('WRITE_JSON') ?? true;
     const settings = withAlarm(await settingsFor(project, flags), flags, 'source', [project.folder]);

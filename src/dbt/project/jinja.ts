@@ -1,6 +1,8 @@
 import { createRequire } from 'node:module';
 import type { Environment } from 'minijinja-js';
 import { fault, messageOf } from '../../core/diagnostic.js';
+import { pastedHint } from '../../core/pasted.js';
+import { confined, isTimeout, MOST_MEGABYTES, MOST_SECONDS } from './confined.js';
 
 type Callable = (...args: unknown[]) => unknown;
 
@@ -58,11 +60,11 @@ function interpret(template: string, { globals, filters }: Scope): string {
   try {
     for (const [name, value] of Object.entries(globals))
       jinja.addGlobal(name, typeof value === 'function' ? guarded(value as Callable) : value);
-    output = jinja.renderStr(template, {});
+    output = confined(() => jinja.renderStr(template, {}));
   } catch (error) {
-    const hasCrashed = error instanceof Error && error.name !== 'Error';
-    if (hasCrashed) delete load.cache[load.resolve(PACKAGE)];
-    throw thrown[0] ?? unrenderable(hasCrashed ? 'it needs too much memory' : causeOf(error, template));
+    const excess = excessOf(error);
+    if (excess) delete load.cache[load.resolve(PACKAGE)];
+    throw thrown[0] ?? unrenderable(excess ?? causeOf(error, template), pastedHint(template));
   }
   jinja.free();
   if (thrown.length > 0) throw thrown[0];
@@ -88,15 +90,23 @@ function plain(value: unknown): unknown {
   return Array.isArray(value) ? value.map(plain) : (value ?? null);
 }
 
+/** Why the interpreter was stopped in mid-step, after which it cannot be used again. */
+function excessOf(error: unknown): string | undefined {
+  if (isTimeout(error)) return `it takes over ${MOST_SECONDS} seconds`;
+  const hasCrashed = (error as Error).name !== 'Error';
+  return hasCrashed ? `it nests too deeply, or needs over ${MOST_MEGABYTES} MB of memory` : undefined;
+}
+
 function causeOf(error: unknown, template: string): string {
   const cause = messageOf(error).replace(/ \(in <string>:\d+\).*/s, '');
+  if (cause.includes('out of fuel')) return `it runs out of fuel after ${FUEL} steps`;
   const called = /^unknown function: (\w+)/.exec(cause)?.[1];
   const macro = called ?? (cause.includes('undefined') ? NAMESPACED_CALL.exec(template)?.[0] : undefined);
   return macro ? `it calls ${macro}, and macros are not available` : cause;
 }
 
-function unrenderable(cause: string): Error {
+function unrenderable(cause: string, hint?: string): Error {
   return fault('unsupported', `The template cannot be rendered: ${cause}`, {
-    hint: 'A template can use var, env_var, target and the filters of Jinja.',
+    hint: hint ?? 'A template can use var, env_var, target and the filters of Jinja.',
   });
 }

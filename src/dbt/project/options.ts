@@ -22,7 +22,9 @@ export interface ProjectOptions {
 }
 
 export function commandLineVars({ vars = '' }: ProjectOptions): Vars {
-  const data = new YamlFile({ file: '--vars', text: vars }, DBT_YAML).data ?? {};
+  const file = new YamlFile({ file: '--vars', text: vars }, DBT_YAML);
+  const data = file.data ?? {};
+  file.refusePasted([], data);
   // With no space after its colon, {hours:4} is one key with no value, and a default would quietly apply.
   if (isMapping(data) && !Object.keys(data).some((key) => key.includes(':') && data[key] === null))
     return data;

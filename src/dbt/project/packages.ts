@@ -3,6 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { TEXT } from '../../config/values.js';
 import { YamlFile } from '../../config/yaml-file.js';
 import { fault } from '../../core/diagnostic.js';
+import { attempt } from './findings.js';
 import { isMapping } from './kinds.js';
 import { type Render, renderer, type Surroundings, type Vars } from './templates.js';
 import { Value, type Warn } from './value.js';
@@ -60,6 +61,7 @@ export function readPackages(
 
   function packageOf(folder: string, settings: Value): Package {
     const name = settings.get('name').required(TEXT);
+    warnOfPasted(settings.get('vars'), warn);
     const vars = { ...varsFor(name, settings), ...varsFor(name, own), ...surroundings.vars };
     return { name, folder, settings, render: renderer({ ...surroundings, vars, projectName }) };
   }
@@ -69,6 +71,12 @@ export function readPackages(
     packageOf(location.folder, own),
     ...installed.map((folder) => packageOf(folder, new Value(readYaml(projectFileIn(folder)), render))),
   ];
+}
+
+/** Only a warning, since most vars are for models. */
+function warnOfPasted({ file, path, written }: Value, warn: Warn): void {
+  const refusal = attempt(() => file.refusePasted(path, written));
+  if (refusal) warn({ ...refusal.diagnostics[0], severity: 'warning' });
 }
 
 function varsFor(name: string, settings: Value): Vars {

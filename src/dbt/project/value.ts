@@ -1,6 +1,7 @@
 import { type Kind, TEXT } from '../../config/values.js';
 import type { Path, Place, YamlFile } from '../../config/yaml-file.js';
 import { type Diagnostic, type DmfError, diagnostic, fault, located } from '../../core/diagnostic.js';
+import { pastedHint } from '../../core/pasted.js';
 import { isTemplate } from './jinja.js';
 import { ANY_TEXT, FLAG, isMapping, WHOLE } from './kinds.js';
 import type { Render, Vars } from './templates.js';
@@ -40,6 +41,7 @@ export class Value {
   }
 
   get data(): unknown {
+    if (typeof this.written === 'string') this.file.refusePasted(this.path, this.written);
     return this.isTemplate ? this.rendered(String(this.written)) : this.written;
   }
 
@@ -73,7 +75,7 @@ export class Value {
   as<Read>(kind: Kind<Read>): Read | undefined {
     if (!this.isSet) return undefined;
     const read = typeof this.data === 'object' ? undefined : kind.read(String(this.data));
-    if (read === undefined) throw this.fault(`must be ${kind.wanted}`);
+    if (read === undefined) throw this.fault(`must be ${kind.wanted}`, pastedHint(String(this.data)));
     return read;
   }
 
@@ -116,7 +118,10 @@ export class Value {
   }
 
   warning(complaint: string, hint?: string): Diagnostic {
-    return warning(`${this.key} ${complaint}`, { ...this.file.placeOf(this.path, 'key'), hint });
+    return warning(`${this.key} ${complaint}`, {
+      ...this.file.placeOf(this.path, 'key'),
+      hint: pastedHint(this.key) ?? hint,
+    });
   }
 
   private get mapping(): Vars {

@@ -1,8 +1,6 @@
-import { readFileSync } from 'node:fs';
 import { isAbsolute, relative } from 'node:path';
 import type { ScalarTag, Tags } from 'yaml';
-import { decode } from '../../config/decode.js';
-import { fileFault } from '../../config/sources.js';
+import { readText as read } from '../../config/sources.js';
 import { YamlFile, type YamlOptions } from '../../config/yaml-file.js';
 
 /** To PyYAML, which dbt reads with, `y` and `n` are text. */
@@ -19,8 +17,6 @@ const without = (types: RegExp, tags: Tags): Tags =>
 export const DBT_YAML: YamlOptions = {
   version: '1.1',
   uniqueKeys: false,
-  // One anchor may serve every table of a large project.
-  maxAliasCount: 100_000,
   customTags: (tags) => [BOOLEAN, ...without(/:(bool|timestamp)$/, tags)],
 };
 
@@ -37,13 +33,7 @@ export function shownPath(path: string): string {
   return isAbsolute(path) && near.startsWith('..') && near.length > path.length ? path : near;
 }
 
-export function readText(path: string): string {
-  try {
-    return decode(readFileSync(path));
-  } catch (error) {
-    throw fileFault('read', shownPath(path), error);
-  }
-}
+export const readText = (path: string): string => read(path, shownPath(path));
 
 export function readYaml(path: string, options = DBT_YAML, text = readText(path)): YamlFile {
   return new YamlFile({ file: shownPath(path), text }, options);

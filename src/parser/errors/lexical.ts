@@ -1,4 +1,5 @@
 import { type DmfError, fault } from '../../core/diagnostic.js';
+import { CURLY_QUOTE, codePointOf, findPasted, pastedHint } from '../../core/pasted.js';
 import type { Cursor } from '../engine/cursor.js';
 import { Mark, spanOf, type Token, Unclosed } from '../lexer/tokens.js';
 
@@ -10,9 +11,6 @@ const OPENERS = [
 ];
 
 const STRAYS: readonly (readonly [RegExp, string, string])[] = [
-  [/[\u2018\u2019]/, 'a curly quote', "Use a straight quote (')."],
-  [/[\u201C\u201D]/, 'a curly quote', 'Use a straight double quote (").'],
-  [/[\u00A0\u202F]/, 'a no-break space', 'Replace it with an ordinary space.'],
   [/[\0\uFFFD]/, 'a character that is not text', 'The file may be in another encoding: save it as UTF-8.'],
   [/[\p{Z}\p{C}]/u, 'an invisible character', 'Delete it, or replace it with an ordinary space.'],
   [/[\u2013\u2014\u2212]/, 'a typographic dash', 'Use a hyphen (-) for minus, and two for a comment.'],
@@ -22,17 +20,16 @@ const STRAYS: readonly (readonly [RegExp, string, string])[] = [
   [/!/, '"!"', 'Negate a condition with NOT.'],
 ];
 
-function codePoint(character: string): string {
-  return `U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}`;
-}
-
 function unclosed(token: Token): DmfError | undefined {
   const found = OPENERS.find(({ opener }) => token.image.startsWith(opener));
   if (!found) return undefined;
   const { start } = spanOf(token);
   const { length } = found.opener;
   const end = { line: start.line, column: start.column + length, offset: start.offset + length };
-  return fault('syntax', `This ${found.what} is never closed.`, { span: { start, end }, hint: found.hint });
+  // An editor often curls only the quote that closes.
+  const curly = CURLY_QUOTE.exec(token.image.split(/[\r\n]/, 1).join())?.[0];
+  const hint = curly && length === 1 ? pastedHint(curly) : found.hint;
+  return fault('syntax', `This ${found.what} is never closed.`, { span: { start, end }, hint });
 }
 
 /** A missing quote pairs the opening one with the next in the file: the result spans lines and runs into a word. */
@@ -44,14 +41,31 @@ function runaway({ tokens, position }: Cursor): Token | undefined {
   });
 }
 
+/** One anywhere in the statement: it can mislead the parser well before the parser gets to it. */
+function pasted({ tokens }: Cursor): DmfError | undefined {
+  for (const token of tokens) {
+    const found = token.tokenType === Mark && findPasted(token.image);
+    if (found)
+      return fault('syntax', `Found ${found.what}, which is not SQL.`, {
+        span: spanOf(token),
+        hint: found.remedy,
+      });
+  }
+  return undefined;
+}
+
 /** The fault, if it lies in the characters and not in the order of the words. */
 export function lexicalFault(cursor: Cursor): DmfError | undefined {
   const open = runaway(cursor) ?? (cursor.is(Unclosed) ? cursor.peek() : undefined);
   if (open) return unclosed(open);
+  return pasted(cursor) ?? stray(cursor);
+}
+
+function stray(cursor: Cursor): DmfError | undefined {
   const image = cursor.peek()?.image ?? '';
-  const stray = cursor.is(Mark) && STRAYS.find(([pattern]) => pattern.test(image));
-  if (!stray) return undefined;
-  const [, what, hint] = stray;
-  const code = /[!-~]/.test(image) ? '' : ` (${codePoint(image)})`;
+  const found = cursor.is(Mark) && STRAYS.find(([pattern]) => pattern.test(image));
+  if (!found) return undefined;
+  const [, what, hint] = found;
+  const code = /[!-~]/.test(image) ? '' : ` (${codePointOf(image)})`;
   return fault('syntax', `Found ${what}${code}, which is not SQL.`, { span: cursor.here, hint });
 }

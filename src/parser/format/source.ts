@@ -16,7 +16,7 @@ export function formatSource({ text, file }: Source): string {
   const [first, ...others] = diagnostics;
   if (first) throw new DmfError([first, ...others]);
 
-  const lineEnd = text.match(/\r?\n/g)?.at(-1) ?? '\n';
+  const lineEnd = text.match(/\r?\n/g)?.at(-1) ?? (text.includes('\r') ? '\r' : '\n');
   const formatted = layOut(text, statements)
     .map((line) => line + lineEnd)
     .join('');

@@ -24,3 +24,7 @@ export function readGap(text: string): Gap {
 }
 
 export const endsItsLine = ({ text }: Comment): boolean => !text.startsWith('/*');
+
+/** In upper case, after any comments. */
+export const firstWord = (text: string): string =>
+  /\w*/.exec(text.split(COMMENT).join(' ').trimStart())?.[0].toUpperCase() ?? '';

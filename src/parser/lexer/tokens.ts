@@ -1,6 +1,7 @@
 import { createToken, type IToken, Lexer, type TokenType } from 'chevrotain';
 import { fault } from '../../core/diagnostic.js';
 import type { Span } from '../../core/span.js';
+import { MAX_TOKENS, tooMany } from '../limits.js';
 import { GRAMMAR_WORDS, RESERVED, words } from './keywords.js';
 
 /** Not by createToken, which numbers and links all related types anew for each. The lexer does that once. */
@@ -19,7 +20,9 @@ const SPANS_LINES = ['quotedName', 'string', 'unclosed'];
 function lexeme(name: string, pattern: RegExp, parent = AnyToken, label?: string): TokenType {
   // Chevrotain drops the `u` flag from a plain pattern, so each is matched here.
   const sticky = new RegExp(pattern, `${pattern.flags}y`);
-  const exec = (text: string, offset: number) => {
+  const exec = (text: string, offset: number, earlier: IToken[]) => {
+    if (earlier.length >= MAX_TOKENS)
+      throw tooMany('words, values and symbols', MAX_TOKENS, spanOf(earlier.at(-1) as Token));
     sticky.lastIndex = offset;
     try {
       return sticky.exec(text);

@@ -1,14 +1,21 @@
-const TOKENS = /\*\*\/|\*+|\?|\[!?[^\]]+\]|[^\w/]/g;
+import { withGaps } from '../../../core/glob.js';
 
-function matcher(pattern: string, any: string): (text: string) => boolean {
-  const source = pattern.replace(TOKENS, (token) => {
-    if (token === '**/') return '(?:.*/)?';
-    if (token.startsWith('*')) return `${any}*`;
-    if (token === '?') return any;
-    return token.length > 1 ? token.replace(/[\\^]/g, '\\$&').replace('[!', '[^') : `\\${token}`;
-  });
+type Matcher = (text: string) => boolean;
+
+const TOKENS = /\*+|\[!?[^\]]+\]|[\s\S]/g;
+
+function sourceOf(token: string): string {
+  if (token === '?') return '.';
+  return token.length > 1 ? token.replace(/[\\^]/g, '\\$&').replace('[!', '[^') : token.replace(/\W/, '\\$&');
+}
+
+/** `*`, `?` and `[a-z]`. Case counts, as in dbt. */
+export function nameMatcher(pattern: string): Matcher {
+  const pieces = [''];
+  for (const [token] of pattern.matchAll(TOKENS))
+    pieces.push(token.startsWith('*') ? '' : pieces.pop() + sourceOf(token));
   try {
-    const expression = new RegExp(`^${source}$`, 's');
+    const expression = withGaps(pieces, '');
     return (text) => expression.test(text);
   } catch {
     // A range that runs backwards holds nothing.
@@ -16,8 +23,21 @@ function matcher(pattern: string, any: string): (text: string) => boolean {
   }
 }
 
-/** `*`, `?` and `[a-z]`. Case counts, as in dbt. */
-export const nameMatcher = (pattern: string) => matcher(pattern, '.');
-
-/** The same, except that only a `**` folder crosses a slash. */
-export const pathMatcher = (pattern: string) => matcher(pattern, '[^/]');
+/** The same for each step of a path, where a `**` folder stands for any number of folders. */
+export function pathMatcher(pattern: string): Matcher {
+  const steps = pattern
+    .split('/')
+    .map((step, index, all) => (step === '**' && index < all.length - 1 ? undefined : nameMatcher(step)));
+  return (path) => {
+    const names = path.split('/');
+    const places = [...names.keys()];
+    // How many of the names the steps so far can stand for.
+    let counts = [0];
+    for (const matches of steps) {
+      counts = matches
+        ? places.filter((at) => counts.includes(at) && matches(names[at] ?? '')).map((at) => at + 1)
+        : places.filter((at) => counts.some((count) => count <= at));
+    }
+    return counts.includes(names.length);
+  };
+}
