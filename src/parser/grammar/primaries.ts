@@ -19,7 +19,7 @@ import {
   when,
   whole,
 } from '../engine/syntax.js';
-import { words } from '../lexer/keywords.js';
+import { RESERVED, words } from '../lexer/keywords.js';
 import { Text } from '../lexer/tokens.js';
 import { interval } from './intervals.js';
 import { number, string, truth } from './literals.js';
@@ -28,6 +28,8 @@ import { expression } from './operators.js';
 import { innerQuery, orderBy, query } from './queries.js';
 
 const CALLED_BARE = new Set(words('CURRENT_DATE CURRENT_TIME CURRENT_TIMESTAMP LOCALTIME LOCALTIMESTAMP'));
+
+const SPECIAL = new Set([...RESERVED, ...CALLED_BARE]);
 
 const LITERAL_TYPES = /^(DATE|DATETIME|TIME|TIMESTAMP(_?(N|L)?TZ)?)$/;
 
@@ -100,7 +102,12 @@ const typedLiteral: Syntax<Cast> = rule('typedLiteral', () => {
 const extract: Syntax<Call> = rule('extract', () => {
   const datePart = node(['EXTRACT'], () => ({ kind: 'identifier', name: 'DATE_PART', quoted: false }));
   const unit = choice(
-    node([word], (part) => ({ kind: 'column', parts: [part] })),
+    // As an argument of DATE_PART, a word such as NULL would be written back as something else.
+    node([word], (part) =>
+      part.quoted || !SPECIAL.has(part.name.toUpperCase())
+        ? { kind: 'column', parts: [part] }
+        : { kind: 'string', value: part.name },
+    ),
     string,
   );
   return nested(
