@@ -22,7 +22,8 @@ export function resolveAliases(
   const extents = new Map<Node, Extent>();
 
   function follow(alias: Alias): Extent {
-    const node = anchors.get(alias.source) ?? refuse(alias, 'This alias has no anchor before it');
+    const node =
+      anchors.get(alias.source) ?? refuse(alias, `The alias *${alias.source} has no anchor before it`);
     if (aliases.set(alias, node).size > MOST_ALIASES)
       refuse(alias, `There are too many aliases: the limit is ${MOST_ALIASES}`);
     return extents.get(node) ?? refuse(alias, 'This alias is inside its own anchor');

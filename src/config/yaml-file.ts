@@ -62,16 +62,15 @@ export class YamlFile {
     // What follows a first fault in YAML is mostly its echo.
     const [problem] = [...this.document.errors, ...this.document.warnings];
     if (problem) throw this.syntaxFault(problem);
-    this.aliases = resolveAliases(this.document.contents, ({ range }, cause) => {
-      throw fault('config', cause, this.placeAt(range ?? [0, 0]));
+    this.aliases = resolveAliases(this.document.contents, (node, cause) => {
+      throw fault('config', this.aboutAliases(cause), this.placeAt(node.range ?? [0, 0]));
     });
     if (findPasted(source.text)) this.refuse(slipInKeys(this.document));
     try {
       // The library's own limit on aliases would refuse one anchor that serves every table of a large project.
       this.data = this.document.toJS({ maxAliasCount: -1 });
     } catch (error) {
-      const cause = options.holdsSecrets ? 'This is not valid YAML: bad alias' : messageOf(error);
-      throw fault('config', hidePasswords(`${cause}.`), { file: source.file });
+      throw fault('config', this.aboutAliases(messageOf(error)), { file: source.file });
     }
   }
 
@@ -129,6 +128,13 @@ export class YamlFile {
     } catch (error) {
       throw error instanceof RangeError ? fault('config', TOO_DEEP, { file }) : error;
     }
+  }
+
+  /** A password that starts with a star is read as an alias. */
+  private aboutAliases(cause: string): string {
+    return this.options.holdsSecrets && cause !== TOO_DEEP
+      ? 'This is not valid YAML: bad alias'
+      : hidePasswords(cause);
   }
 
   private refuse(slip: Slip | undefined): void {
