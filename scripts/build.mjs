@@ -1,12 +1,30 @@
 // Bundles the command and both entry points: loading Chevrotain unbundled costs more than most runs.
-import { rm, writeFile } from 'node:fs/promises';
+import { readFile, rm, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { basename, dirname, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import standaloneCode from 'ajv/dist/standalone/index.js';
 import { build } from 'esbuild';
+import { noticesFor } from './notices.mjs';
 
-const common = { bundle: true, format: 'esm', target: 'node20', outdir: 'dist', logLevel: 'warning' };
+const common = {
+  // Or a linked node_modules would leave its real path in the bundles.
+  preserveSymlinks: true,
+  bundle: true,
+  format: 'esm',
+  target: 'node20',
+  outdir: 'dist',
+  logLevel: 'warning',
+};
+
+const metafiles = [];
+
+/** A build whose libraries end up in the package. */
+async function ship(options) {
+  const { metafile, outputFiles } = await build({ ...options, metafile: true });
+  metafiles.push(metafile);
+  return outputFiles;
+}
 
 /** Runs the modules that match at build time, and bundles in their place the code made of their exports. */
 function precomputed(name, filter, codeOf) {
@@ -41,19 +59,13 @@ const plugins = [
 
 await rm('dist', { recursive: true, force: true });
 
-// mssql is bundled so that it gets our pinned tedious: its own range admits one that needs a newer Node.
-const external = [
-  '@duckdb/node-api',
-  'mysql2',
-  'tedious',
-  'minijinja-js',
-  'libsql',
-  'nodemailer',
-  'pg-native',
-];
+// Only `dependencies` are left out. mssql is bundled so that it gets our pinned tedious: its own range
+// admits one that needs a newer Node. The command bundles pg too, for its bytecode.
+const { dependencies } = JSON.parse(await readFile('package.json', 'utf8'));
+const external = [...Object.keys(dependencies).filter((name) => name !== 'pg'), 'pg-native'];
 const forNode = { ...common, platform: 'node', external, plugins };
 
-await build({
+await ship({
   ...forNode,
   entryPoints: { index: 'src/index.ts' },
   external: [...external, 'pg'],
@@ -66,9 +78,7 @@ await build({
 });
 
 // The command is one function in one script, the only form whose bytecode Node 20 can keep: see src/cli/launch.ts.
-const {
-  outputFiles: [command],
-} = await build({
+const [command] = await ship({
   ...forNode,
   entryPoints: { command: 'src/cli/main.ts' },
   entryNames: '[name]-[hash]',
@@ -86,7 +96,7 @@ const {
 // V8 reads and holds a script at half the cost when all of it is ASCII.
 const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
 await writeFile(command.path, command.text.replace(/[\u0080-\uffff]/g, escaped));
-await build({
+await ship({
   ...forNode,
   entryPoints: { dmf: 'src/cli/launch.ts' },
   format: 'cjs',
@@ -97,4 +107,8 @@ await build({
 await writeFile('dist/dmf.js', "#!/usr/bin/env node\nimport './dmf.cjs';\n", { mode: 0o755 });
 
 // Building for browsers fails if the parser ever reaches a Node built-in.
-await build({ ...common, entryPoints: { parser: 'src/parser.ts' }, platform: 'browser' });
+await ship({ ...common, entryPoints: { parser: 'src/parser.ts' }, platform: 'browser' });
+
+// The page arrives above as finished text, so only a build of its own names its libraries.
+await ship({ ...common, entryPoints: ['src/dashboard/page/main.tsx'], write: false });
+await writeFile('dist/THIRD-PARTY-NOTICES.txt', noticesFor(metafiles));
