@@ -22,14 +22,16 @@ function readCache(): Buffer | undefined {
 
 /** In a folder that cannot be written, every run compiles. */
 function writeCache(): void {
-  const draft = `${cache}.${process.pid}`;
+  const draft = `${bundle}.${process.pid}.cache`;
   try {
-    writeFileSync(draft, '');
+    // Containers that share the folder may also share a process id.
+    writeFileSync(draft, '', { flag: 'wx' });
   } catch {
     return;
   }
   try {
-    writeFileSync(draft, script.createCachedData());
+    // V8 checks only the header and the length, and crashes on the holes that a power cut would leave.
+    writeFileSync(draft, script.createCachedData(), { flush: true });
     renameSync(draft, cache);
   } catch {
     rmSync(draft, { force: true });
@@ -37,6 +39,9 @@ function writeCache(): void {
 }
 
 const script = new Script(readFileSync(bundle, 'latin1'), { filename: bundle, cachedData: readCache() });
-// A run that was refused has hardly begun.
-if (script.cachedDataRejected !== false) process.once('exit', (code) => code <= 1 && writeCache());
+if (script.cachedDataRejected !== false)
+  process.once('exit', (code) => {
+    // A run that was refused, or only showed its help, has hardly begun.
+    if (code <= 1 && !process.argv.some((word) => /^(-h|--help|-V|--version)$/.test(word))) writeCache();
+  });
 script.runInThisContext()(require, bundle);
