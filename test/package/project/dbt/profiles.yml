@@ -1,0 +1,4 @@
+acme:
+  target: dev
+  outputs:
+    dev: { type: duckdb, path: ":memory:" }
