@@ -66,10 +66,12 @@ export async function runProgram(args: readonly string[]): Promise<number> {
 function define(program: Command, { name, operands, summary, flags, examples }: CommandSpec): Command {
   const [first = name, second] = name.split(' ');
   const parent = second ? program.command(first).description(`${name}: ${summary}`) : program;
-  const command = parent
-    .command(second ?? first, { isDefault: name === 'repl' })
-    .description(summary)
-    .addHelpText('after', `\nExamples:\n${examples.map((example) => `  ${example}`).join('\n')}`);
+  const command = parent.command(second ?? first, { isDefault: name === 'repl' }).description(summary);
+  const shown = () => `\nExamples:\n${examples.map((example) => `  ${example}`).join('\n')}`;
+  command.addHelpText('after', shown);
+  // `dmf help` reads one word, and a group has only this command.
+  if (second)
+    parent.configureHelp({ formatHelp: () => command.helpInformation() }).addHelpText('after', shown);
   if (operands) command.argument(operands);
   for (const flag of [...flags, 'verbose'] as const) command.addOption(optionFor(flag));
   return command;

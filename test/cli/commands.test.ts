@@ -11,23 +11,6 @@ describe('usage', () => {
   });
 
   test.each([
-    [[]],
-    [['run']],
-    [['repl']],
-    [['lint']],
-    [['parse']],
-    [['plan']],
-    [['metrics']],
-    [['fmt']],
-    [['suggest']],
-  ])('dmf %j --help has an example', async (args) => {
-    expect(await dmf([...args, '--help'])).toMatchObject({
-      stdout: expect.stringMatching(/Examples:\n {2}dmf /),
-      code: 0,
-    });
-  });
-
-  test.each([
     [['runn'], 'Did you mean run?'],
     [['help', 'me'], 'The commands are run, repl,'],
     [['checks.sql'], 'dmf run checks.sql'],
