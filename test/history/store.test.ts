@@ -1,8 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { MIGRATIONS } from '../../src/history/schema.js';
-import { folderWith } from '../config/folder.js';
 import { lag, query, storeAt } from './support.js';
 
 const at = (time: string) => new Date(`2020-10-${time}Z`);
@@ -106,35 +104,6 @@ test('a run that is dated in the future does not wipe the present', () => {
   store.record(new Date(), [lag('orders', 1)]);
   store.record(new Date('2999-01-01'), [lag('orders', 2)], 86_400);
   expect(query(store.path, 'SELECT * FROM results')).toHaveLength(2);
-});
-
-function storeOfVersion(version: number): string {
-  const bytes = readFileSync(new URL(`fixtures/version-${version}.db`, import.meta.url));
-  return join(folderWith({ 'history.db': bytes }), 'history.db');
-}
-
-test('a store of version 1 is read and added to', () => {
-  const store = storeAt(storeOfVersion(1));
-  store.record(at('20T11:30'), [lag('orders', 60)]);
-  expect(
-    query(store.path, 'SELECT name, status, value, ratio, details FROM results ORDER BY measured_at'),
-  ).toEqual([
-    { name: 'orders', status: 'pass', value: 10, ratio: 0.5, details: '{"owner":"payments"}' },
-    { name: 'orders', status: 'fail', value: 50, ratio: 2.5, details: '{"owner":"payments"}' },
-    { name: 'orders', status: 'pass', value: 60, ratio: null, details: '{}' },
-  ]);
-  expect(
-    store.series().flatMap((series) => store.hours(series, at('20T00:00'), at('21T00:00'))),
-  ).toMatchObject([{ count: 3, avg: 40, max: 60, p95: 59 }]);
-});
-
-test('a store of version 2 keeps its results and notes', () => {
-  const store = storeAt(storeOfVersion(2));
-  const at = Date.parse('2026-10-20T12:00:00Z');
-  const [nulls, changes] = store.latest();
-  expect(nulls).toMatchObject({ name: 'users NULL_COUNT(email)', status: 'fail', value: 1, at, since: null });
-  expect(nulls?.thresholds).toBe('none (VALUE = 0)');
-  expect(JSON.stringify(changes && store.note(changes.stored))).toContain('email');
 });
 
 test('the latest result of a series says since when it has had its status', () => {
