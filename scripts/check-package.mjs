@@ -107,7 +107,7 @@ async function checkMainJob(project, dmf, user) {
 
 async function checkEntryPoints(project) {
   const tsc = join(checkout, 'node_modules/typescript/bin/tsc');
-  await run(project, ['node', tsc, '--strict', '--module', 'NodeNext', '--skipDefaultLibCheck', 'use.ts']);
+  await run(project, ['node', tsc]);
   assert.equal(await run(project, ['node', 'use.js']), 'fail addMetrics true\n');
 }
 

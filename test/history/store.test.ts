@@ -1,6 +1,4 @@
-import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { MIGRATIONS } from '../../src/history/schema.js';
 import { lag, query, storeAt } from './support.js';
 
 const at = (time: string) => new Date(`2020-10-${time}Z`);
@@ -128,22 +126,4 @@ test('a retired series is left out until it is measured again, and keeps its his
   store.record(at('20T11:00'), [lag('orders', 20)]);
   expect(store.latest()).toMatchObject([{ name: 'orders' }, { name: 'users' }]);
   expect(query(store.path, 'SELECT * FROM results')).toHaveLength(3);
-});
-
-test('a migration runs once, keeps the history, and shuts out the older version', () => {
-  const path = storeOfVersion(1);
-  const next = [...MIGRATIONS, 'CREATE TABLE _later AS SELECT name FROM series'];
-  storeAt(path, next).series();
-  expect(storeAt(path, next).series()).toMatchObject([{ name: 'orders' }]);
-  expect(query(path, 'SELECT * FROM _later')).toEqual([{ name: 'orders' }]);
-  expect(() => storeAt(path).series()).toThrow('a newer version');
-});
-
-test('a migration that fails changes nothing', () => {
-  const path = storeOfVersion(1);
-  const before = readFileSync(path);
-  expect(() =>
-    storeAt(path, [...MIGRATIONS, 'DELETE FROM _results', 'SELECT * FROM absent']).series(),
-  ).toThrow();
-  expect(readFileSync(path).equals(before)).toBe(true);
 });

@@ -2,6 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { MIGRATIONS } from '../../src/history/schema.js';
 import { readSilences } from '../../src/history/silences.js';
 import { adding, dmf } from '../cli/dmf.js';
 import { folderWith } from '../config/folder.js';
@@ -91,4 +92,22 @@ describe('a store of version 4', () => {
       { name: 'users NULL_COUNT(email)', event: 'recovered', since: '2020-10-20T12:00:00.000Z' },
     ]);
   });
+});
+
+test('a migration runs once, keeps the history, and shuts out the older version', () => {
+  const path = storeOfVersion(1);
+  const next = [...MIGRATIONS, 'CREATE TABLE _later AS SELECT name FROM series'];
+  storeAt(path, next).series();
+  expect(storeAt(path, next).series()).toMatchObject([{ name: 'orders' }]);
+  expect(query(path, 'SELECT * FROM _later')).toEqual([{ name: 'orders' }]);
+  expect(() => storeAt(path).series()).toThrow('a newer version');
+});
+
+test('a migration that fails changes nothing', () => {
+  const path = storeOfVersion(1);
+  const before = readFileSync(path);
+  expect(() =>
+    storeAt(path, [...MIGRATIONS, 'DELETE FROM _results', 'SELECT * FROM absent']).series(),
+  ).toThrow();
+  expect(readFileSync(path).equals(before)).toBe(true);
 });
