@@ -59,8 +59,8 @@ export function withAlarm(
     background: { ...background, parents: [...(background?.parents ?? []), series] },
   });
   const sound: Alarm['sound'] = async (at, results, diagnostics) => {
-    const fault = results.length > 0 ? undefined : diagnostics.filter(isError).find(isRuntimeFault);
-    if (results.length === 0 && !fault) return [];
+    const failure = results.length > 0 ? undefined : diagnostics.filter(isError).find(isRuntimeFault);
+    if (results.length === 0 && !failure) return [];
     const [{ Store }, { alertOnce }] = await Promise.all([
       import('../history/store.js'),
       import('../alerts/once.js'),
@@ -70,7 +70,7 @@ export function withAlarm(
       const { sent, problems, queued } = await alertOnce(store, alerts, command, {
         at: Date.parse(at),
         results,
-        fault,
+        fault: failure,
       });
       if (sent + queued > 0)
         await printError(`Alert messages: ${sent} sent, ${queued} queued for the next run.\n`);

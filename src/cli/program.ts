@@ -21,7 +21,8 @@ Exit codes:
   3  something could not be measured or executed`;
 
 /** Runs the command that the arguments name, and gives its exit code. */
-export async function runProgram(args: readonly string[]): Promise<number> {
+export async function runProgram(given: readonly string[]): Promise<number> {
+  const args = withCommandFirst(given);
   let help = '';
   let exitCode: number = EXIT.met;
   let chosen: Command | undefined;
@@ -49,10 +50,12 @@ export async function runProgram(args: readonly string[]): Promise<number> {
   }
 
   try {
-    await program.parseAsync(withCommandFirst(args), { from: 'user' });
+    await program.parseAsync(args, { from: 'user' }).catch((error) => {
+      if (error instanceof CommanderError && error.exitCode === 0) return print(help);
+      throw error;
+    });
     return exitCode;
   } catch (error) {
-    if (error instanceof CommanderError && error.exitCode === 0) return print(help).then(() => EXIT.met);
     const { refuse } = await import('./deliver.js');
     const cause = error instanceof CommanderError ? usageFault(error, chosen, args) : error;
     const flags: Flags = chosen?.opts() ?? {};
@@ -101,9 +104,8 @@ function usageFault(
   const [cause = '', suggestion] = message
     .replace(/^error: (.)/, (_, first: string) => first.toUpperCase())
     .split('\n');
-  const hint =
-    suggestion?.replace(/^\(|\)$/g, '') ??
-    `See dmf ${COMMANDS.find(({ name }) => name.split(' ').at(-1) === chosen?.name())?.name} --help.`;
+  const typed = COMMANDS.find(({ name }) => name.split(' ')[0] === args[0]);
+  const hint = suggestion?.replace(/^\(|\)$/g, '') ?? `See dmf ${typed ? `${typed.name} ` : ''}--help.`;
   return fault('usage', hidePasswords(cause.replace(/\.?$/, '.')), { hint });
 }
 

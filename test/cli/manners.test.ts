@@ -31,6 +31,13 @@ test('dmf --help names every command, and so does dmf help', async () => {
   expect(await helpOf('help')).toBe(help);
 });
 
+test('help that cannot be written is a fault of the file, not of ours', async () => {
+  vi.spyOn(process.stdout, 'write').mockImplementation((_, done) => done(new Error('ENOSPC')));
+  const complaint = vi.spyOn(process.stderr, 'write').mockImplementation((_, done) => done());
+  expect(await runProgram(['--help'])).toBe(3);
+  expect(complaint.mock.lastCall[0]).toContain('Cannot write to stdout: ENOSPC');
+});
+
 describe.each(COMMANDS)('dmf $name', (command) => {
   const words = command.name.split(' ');
 

@@ -23,8 +23,9 @@ const variable = (name: string) => env[`DBT_ENGINE_${name}`] || env[`DBT_${name}
 
 function switchedBy(name: string): boolean | undefined {
   const value = variable(name);
-  if (value === undefined || /^(1|t|true|y|yes|on|0|f|false|n|no|off)$/i.test(value))
-    return value === undefined ? value : /^(1|t|y|on)/i.test(value);
+  if (value === undefined) return undefined;
+  if (/^(1|t|true|y|yes|on)$/i.test(value)) return true;
+  if (/^(0|f|false|n|no|off)$/i.test(value)) return false;
   throw fault('usage', `DBT_${name} must be true or false`);
 }
 
