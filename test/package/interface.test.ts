@@ -164,6 +164,7 @@ test.for([
   [1, 'a warning under --warn-error', ['run', '--warn-error', '-e', violated('WARN')]],
   [1, 'a violation', ['run']],
   [2, 'a syntax error', ['run', 'checks.sql', '-e', 'SELEC 1']],
+  [2, 'a refused write', ['run', '--db', 'shop.duckdb', '-e', 'CREATE TABLE t (id NUMBER)']],
   [2, 'a selection of nothing', ['run', '--select', 'nothing']],
   [3, 'a missing column beside a violation', ['run', 'checks.sql', '-e', adding('NULL_COUNT ON (missing)')]],
   [1, 'a CRITICAL pipeline', ['pipelines']],
