@@ -16,3 +16,11 @@ export interface Source {
   readonly text: string;
   readonly file?: string;
 }
+
+export function pointAt(text: string, offset: number): Span {
+  let [line, lineStart] = [1, 0];
+  for (const { 0: end, index } of text.slice(0, offset).matchAll(/\r\n?|\n/g))
+    [line, lineStart] = [line + 1, index + end.length];
+  const start = { line, column: offset - lineStart + 1, offset };
+  return { start, end: start };
+}

@@ -11,7 +11,7 @@ export const MAX_DEPTH = 500;
 /** A little past the range of a double. */
 export const MAX_EXPONENT = 400;
 
-/** Of one text. Each costs about 400 bytes by the time that it is in a tree. */
+/** Of one text. Each costs about 700 bytes by the time that it is in a tree. */
 export const MAX_TOKENS = 5_000_000;
 
 export const MAX_STATEMENTS = 500_000;

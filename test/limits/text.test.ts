@@ -62,6 +62,17 @@ describe('SQL that doubles at every step', () => {
     expect((await runOnce(sql)).diagnostics.map(told)).toEqual([expect.stringMatching(TOO_LARGE)]);
   });
 
+  it('is refused before it is built, for GREATEST, which compares every pair', async () => {
+    const { diagnostics } = await runOnce(`SELECT GREATEST(${Array(10_000).fill(1)})`);
+    expect(diagnostics.map(told)).toEqual([expect.stringMatching(TOO_LARGE)]);
+  });
+
+  it('or only deepens is refused too', async () => {
+    const chain = steps(3000, (n, before) => `c${n} AS (SELECT a FROM c${before})`);
+    const { diagnostics } = await runOnce(`WITH c0 AS (SELECT 1 AS a),\n${chain} SELECT a FROM c3000`);
+    expect(diagnostics.map(told)).toEqual(['1001: Written out in full, this is over 2000 levels deep.']);
+  });
+
   it('runs while it is small', async () => {
     expect((await runOnce(tables(6, 'SELECT 1 AS a'))).queries[0].rows).toEqual([[64]]);
   });

@@ -1,6 +1,7 @@
 import * as sql from '../../sql/build.js';
 import type { Expr } from '../../sql/tree.js';
 import { unify } from '../convert.js';
+import { requireRoomFor } from '../growth.js';
 import { compare, equalNull } from '../operators.js';
 import { type Functions, takes } from './definition.js';
 
@@ -20,6 +21,7 @@ const extreme = (op: 'ge' | 'le') =>
   takes(
     ['any', 'any'],
     (_, { all, zone }) => {
+      requireRoomFor(all.length ** 2);
       const wins = all.map((value) => sql.and(...all.map((other) => compare(op, value, other, zone))));
       return caseOf(wins, all, zone);
     },

@@ -25,6 +25,8 @@ export function readGap(text: string): Gap {
 
 export const endsItsLine = ({ text }: Comment): boolean => !text.startsWith('/*');
 
+const LEADING_GAP = new RegExp(`\\s+|${COMMENT.source}`, 'gy');
+
 /** In upper case, after any comments. */
 export const firstWord = (text: string): string =>
-  /\w*/.exec(text.split(COMMENT).join(' ').trimStart())?.[0].toUpperCase() ?? '';
+  /\w*/.exec(text.replace(LEADING_GAP, ''))?.[0].toUpperCase() ?? '';

@@ -1,9 +1,13 @@
 import { Lexer } from 'chevrotain';
-import { FIXED_TOKENS, spelling, type Token, VOCABULARY } from './tokens.js';
+import { pointAt } from '../../core/span.js';
+import { MAX_TOKENS, tooMany } from '../limits.js';
+import { FIXED_TOKENS, offsetAfter, spelling, type Token, VOCABULARY } from './tokens.js';
 
 let lexer: Lexer | undefined;
 
 export function tokenize(text: string): Token[] {
+  const excess = text.length > MAX_TOKENS ? offsetAfter(MAX_TOKENS, text) : undefined;
+  if (excess !== undefined) throw tooMany('words, values and symbols', MAX_TOKENS, pointAt(text, excess));
   lexer ??= new Lexer(VOCABULARY, { safeMode: true, skipValidations: true });
   const tokens = lexer.tokenize(text).tokens as Token[];
   // One look-up a token is cheaper, to build and to run, than a pattern for every keyword.

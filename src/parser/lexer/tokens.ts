@@ -1,7 +1,6 @@
 import { createToken, type IToken, Lexer, type TokenType } from 'chevrotain';
 import { fault } from '../../core/diagnostic.js';
 import type { Span } from '../../core/span.js';
-import { MAX_TOKENS, tooMany } from '../limits.js';
 import { GRAMMAR_WORDS, RESERVED, words } from './keywords.js';
 
 /** Not by createToken, which numbers and links all related types anew for each. The lexer does that once. */
@@ -17,26 +16,29 @@ export const Name = category('name', 'a name', Word);
 
 const SPANS_LINES = ['quotedName', 'string', 'unclosed'];
 
+/** Of each lexeme, in the order in which they are tried. */
+const SOURCES: string[] = [];
+
+function matchAt(sticky: RegExp, text: string, offset: number): RegExpExecArray | null {
+  sticky.lastIndex = offset;
+  try {
+    return sticky.exec(text);
+  } catch {
+    // The regex engine runs out of stack on millions of escapes in one token.
+    throw fault('syntax', 'A string or a name is too long to read.', {
+      hint: 'Load large values from a data file.',
+    });
+  }
+}
+
 function lexeme(name: string, pattern: RegExp, parent = AnyToken, label?: string): TokenType {
   // Chevrotain drops the `u` flag from a plain pattern, so each is matched here.
   const sticky = new RegExp(pattern, `${pattern.flags}y`);
-  const exec = (text: string, offset: number, earlier: IToken[]) => {
-    if (earlier.length >= MAX_TOKENS)
-      throw tooMany('words, values and symbols', MAX_TOKENS, spanOf(earlier.at(-1) as Token));
-    sticky.lastIndex = offset;
-    try {
-      return sticky.exec(text);
-    } catch {
-      // The regex engine runs out of stack on millions of escapes in one token.
-      throw fault('syntax', 'A string or a name is too long to read.', {
-        hint: 'Load large values from a data file.',
-      });
-    }
-  };
+  SOURCES.push(pattern.source);
   return createToken({
     name,
     label,
-    pattern: exec,
+    pattern: (text, offset) => matchAt(sticky, text, offset),
     categories: parent,
     line_breaks: SPANS_LINES.includes(name),
   });
@@ -44,9 +46,11 @@ function lexeme(name: string, pattern: RegExp, parent = AnyToken, label?: string
 
 export const COMMENT = /(?:--|\/\/)[^\r\n]*|\/\*[\s\S]*?\*\//;
 
+const BLANK = new RegExp(`[ \\t\\r\\n\\f\\uFEFF]+|${COMMENT.source}`);
+
 const Blank = createToken({
   name: 'blank',
-  pattern: new RegExp(`[ \\t\\r\\n\\f\\uFEFF]+|${COMMENT.source}`),
+  pattern: BLANK,
   group: Lexer.SKIPPED,
   line_breaks: true,
 });
@@ -67,6 +71,19 @@ export const Unclosed = lexeme('unclosed', /(?:['"]|\$\$|\/\*)[\s\S]*/);
 export const Mark = lexeme('mark', /<=|>=|<>|!=|\|\||::|->|=>|[\s\S]/u);
 
 const LEXEMES = [Blank, PlainName, QuotedName, Text, Numeral, Unclosed, Mark];
+
+/** Where the token after so many starts. It makes none, and so is quick and takes no memory. */
+export function offsetAfter(count: number, text: string): number | undefined {
+  const [blank, lexemes] = [new RegExp(BLANK, 'y'), new RegExp(SOURCES.join('|'), 'uy')];
+  let [offset, seen] = [0, 0];
+  while (offset < text.length) {
+    blank.lastIndex = lexemes.lastIndex = offset;
+    if (blank.test(text)) offset = blank.lastIndex;
+    else if (seen++ === count) return offset;
+    else offset = matchAt(lexemes, text, offset) ? lexemes.lastIndex : text.length;
+  }
+  return undefined;
+}
 
 const SYMBOLS = words('( ) , . ; + - * / % || :: -> => = <> != < <= > >=');
 
