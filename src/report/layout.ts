@@ -6,6 +6,9 @@ import { cellText } from './words.js';
 /** A cell wider than this overhangs, in place of pushing every other row out with it. */
 const WIDEST_ALIGNED = 44;
 
+/** In a box, cells overhang only where lining them all up could take more spaces than this. */
+const MOST_PADDING = 5_000_000;
+
 /** ASCII and the marks of a sparkline need no look-up. */
 const widthOf = (text: string) => (/^[ -~·▁-█]*$/.test(text) ? text.length : stringWidth(text));
 
@@ -30,7 +33,7 @@ export function align(rows: readonly (readonly string[])[]): string[] {
 /** A result in a box, as Snowflake's documentation prints it. */
 export function renderBox({ columns, rows }: QueryResult): string {
   const cells = [columns, ...rows].map((row) => row.map((cell) => printable(cellText(cell))));
-  const widths = columnWidths(cells);
+  const widths = columnWidths(cells, Math.max(WIDEST_ALIGNED, MOST_PADDING / cells.length / columns.length));
   const rule = `+${widths.map((width) => '-'.repeat(width + 2)).join('+')}+`;
   const [header, ...body] = cells.map(
     (row) => `| ${row.map((cell, column) => pad(cell, widths[column] ?? 0)).join(' | ')} |`,

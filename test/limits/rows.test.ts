@@ -1,4 +1,5 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { renderBox } from '../../src/report/layout.js';
 import { dmf } from '../cli/dmf.js';
 import { SERVERS } from '../engines/servers.js';
 import { serverUrl } from '../support/servers.js';
@@ -62,3 +63,8 @@ it.for([
     expect([queries[0].rows.length, queries[1].rows]).toEqual([50_000, [[60_000]]]);
   },
 );
+
+it('one long value does not widen every row of a large box', () => {
+  const box = renderBox({ columns: ['A'], rows: [['x'.repeat(100_000)], ...Array(10_000).fill(['y'])] });
+  expect(box.split('\n').at(-2)).toBe('| y |');
+});

@@ -73,6 +73,13 @@ describe('SQL that doubles at every step', () => {
     expect(diagnostics.map(told)).toEqual(['1001: Written out in full, this is over 2000 levels deep.']);
   });
 
+  it("in one engine's SQL alone is refused", async () => {
+    const filter = `${'('.repeat(40)}1 > 0${') = TRUE'.repeat(40)}`;
+    const input = `ALTER TABLE t ADD DATA METRIC FUNCTION ROW_COUNT ON () FILTER (${filter})`;
+    const { stderr } = await dmf(['plan', '-', '--dialect', 'mssql'], { input });
+    expect(stderr).toContain('over 32000000 characters long');
+  });
+
   it('runs while it is small', async () => {
     expect((await runOnce(tables(6, 'SELECT 1 AS a'))).queries[0].rows).toEqual([[64]]);
   });

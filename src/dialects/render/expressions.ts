@@ -1,3 +1,4 @@
+import { fault } from '../../core/diagnostic.js';
 import { exact } from '../../core/exact.js';
 import type { Micros } from '../../core/time.js';
 import { time } from '../../sql/build.js';
@@ -29,6 +30,9 @@ export interface Renderer {
 const TAKE_CONDITIONS: readonly string[] = ['and', 'or', 'not', 'countWhere'];
 const isOneOf = (op: Primitive, ops: readonly Primitive[]) => ops.includes(op);
 
+/** A dialect may write an operand twice, so that each level of nesting doubles the text. */
+const LONGEST_OPERAND = 32_000_000;
+
 /** A word, or one call with no parentheses inside. Whatever is less plainly one piece gets parentheses. */
 const ONE_PIECE = /^(\w+|\w+\([^()]*\))$/;
 
@@ -53,6 +57,8 @@ export function condition(expr: Expr, renderer: Renderer): string {
 
 export function operand(expr: Expr, renderer: Renderer, as = value): string {
   const sql = as(expr, renderer);
+  if (sql.length > LONGEST_OPERAND)
+    throw fault('query', `In this engine's SQL, an expression is over ${LONGEST_OPERAND} characters long`);
   const isBareColumn = expr.kind === 'column' && !expr.type.irregular;
   const isConstant = expr.kind === 'literal' || foldTime(expr, renderer.now) !== undefined;
   const isWhole = as === value && (isBareColumn || (isConstant && !sql.startsWith('-')));

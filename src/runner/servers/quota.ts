@@ -8,7 +8,7 @@ export interface Room {
 }
 
 /** What a result may hold, so that memory does not depend on the size of a table. */
-export const ROOM: Room = { rows: 50_000, values: 250_000, characters: 5_000_000 };
+export const ROOM: Room = { rows: 50_000, values: 125_000, characters: 5_000_000 };
 
 /** With a LIMIT. Much more could not be printed as one string. */
 export const ROOM_ASKED_FOR: Room = { rows: 2_000_000, values: 10_000_000, characters: 250_000_000 };
