@@ -26,7 +26,7 @@ export async function readSource(path: string): Promise<Source> {
   const file = '<stdin>';
   const contents = new Contents();
   for await (const chunk of process.stdin) reading(file, () => contents.add(chunk));
-  return { file, text: contents.text };
+  return { file, text: reading(file, () => contents.text) };
 }
 
 export function readText(path: string, shownAs = path): string {

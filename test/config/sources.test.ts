@@ -20,6 +20,11 @@ describe('decode', () => {
   ])('reads %s', (_, bytes) => {
     expect(decode(bytes)).toBe(text);
   });
+
+  test('refuses a file that belies its BOM', () => {
+    const bytes = Buffer.concat([Buffer.from('\ufeffa: é\r\n'), Buffer.from('b: é', 'latin1')]);
+    expect(() => decode(bytes)).toThrow('it is marked as UTF-8, but line 2 is in another encoding');
+  });
 });
 
 describe('readSources', () => {

@@ -37,7 +37,7 @@ describe('the size of a file', () => {
 it.each([
   ['tokens', `\n${'('.repeat(5_000_001)}`, '2: There are too many words, values and symbols', 1],
   ['statements', 'a;\n'.repeat(500_001), '500001: There are too many statements', 1],
-  ['mistakes', 'a;b\n'.repeat(5000), '1000: There are too many mistakes', 1001],
+  ['mistakes', 'a;b\n'.repeat(1010), '1000: There are too many mistakes', 1001],
 ])('too many %s end the reading of a file', (_, text, last, count) => {
   const { statements, diagnostics } = parse(text);
   expect([statements, diagnostics.length]).toEqual([[], count]);
@@ -68,8 +68,8 @@ describe('SQL that doubles at every step', () => {
   });
 
   it('or only deepens is refused too', async () => {
-    const chain = steps(3000, (n, before) => `c${n} AS (SELECT a FROM c${before})`);
-    const { diagnostics } = await runOnce(`WITH c0 AS (SELECT 1 AS a),\n${chain} SELECT a FROM c3000`);
+    const chain = steps(1001, (n, before) => `c${n} AS (SELECT a FROM c${before})`);
+    const { diagnostics } = await runOnce(`WITH c0 AS (SELECT 1 AS a),\n${chain} SELECT a FROM c1001`);
     expect(diagnostics.map(told)).toEqual(['1001: Written out in full, this is over 2000 levels deep.']);
   });
 

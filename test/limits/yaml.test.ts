@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { YamlFile } from '../../src/config/yaml-file.js';
-import { read, sourcesYaml, told } from '../dbt/project/support.js';
+import { labels, read, sourcesYaml, told } from '../dbt/project/support.js';
 
 function faultIn(text) {
   try {
@@ -26,7 +26,7 @@ describe('YAML', () => {
       `a0: &a0 {}\n${lines(40, (n, m) => `a${n}: &a${n} {<<: [*a${m}, *a${m}]}`)}`,
       /^a.yml:2\d .*limit of 10000000 values/,
     ],
-    ['too many aliases', `- &a x\n${'- *a\n'.repeat(100_001)}`, /^a.yml:100002 .*too many aliases/],
+    ['too many aliases', `- &a x\n- [${'*a,'.repeat(100_001)}]`, /^a.yml:2 .*too many aliases/],
     ['an alias of itself', 'a: 1\nb: &b [*b]', /^a.yml:2 .*inside its own anchor/],
     ['201 levels', nested(201), /^a.yml:1 .*the limit is 200 levels/],
     ['more levels than the stack holds', nested(20_000), /^a.yml:1 .*the limit is 200 levels/],
@@ -65,4 +65,14 @@ it.each([
   const [spoilt, other] = (await read({ 'models/s.yml': sourcesYaml('a', ...tables) })).sources;
   expect(told(spoilt.fault)).toMatch(new RegExp(`^models/s.yml:5 .*${cause}`));
   expect(other).toMatchObject({ identifier: { name: 'v' } });
+});
+
+it('a selector is worked out once, however often it is used', async () => {
+  const use = (number) => `{method: selector, value: s${number}}`;
+  const doubling = lines(50, (n, m) => `- {name: s${n}, definition: {intersection: [${use(m)}, ${use(m)}]}}`);
+  const files = {
+    'models/s.yml': sourcesYaml('a', 'name: t', 'name: u'),
+    'selectors.yml': `selectors:\n- {name: s0, definition: 'source:a.u'}\n${doubling}`,
+  };
+  expect(await labels(read(files, { selector: 's50' }))).toEqual(['a.u']);
 });

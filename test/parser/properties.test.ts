@@ -78,3 +78,11 @@ test.each([
     { ...SEEDED, numRuns: 1500 },
   );
 });
+
+test.each(['day', 'NULL', 'SELECT', 'current_date'])(
+  'EXTRACT(%s FROM a) is formatted as what it was read as',
+  (unit) => {
+    const tree = expressionOf(`EXTRACT(${unit} FROM a)`);
+    expect(withoutSpans(expressionOf(formatExpression(tree)))).toEqual(withoutSpans(tree));
+  },
+);

@@ -1,7 +1,8 @@
 import type { Environment } from '../../config/variables.js';
-import { fault } from '../../core/diagnostic.js';
+import { DmfError, fault } from '../../core/diagnostic.js';
 import { didYouMean } from '../../core/suggest.js';
 import { isSecret } from '../secrets.js';
+import { attempt } from './findings.js';
 import { evaluate, type Scope } from './jinja.js';
 import { FLAG, isMapping } from './kinds.js';
 
@@ -45,7 +46,7 @@ const FILTERS: Scope['filters'] = {
   as_native: (value) => (value === 'None' ? null : value),
 };
 
-/** Renders in dbt's context for YAML. A template that many tables inherit is rendered once. */
+/** Renders in dbt's context for YAML. A template that many tables inherit is rendered once, even if it fails. */
 export function renderer(surroundings: Surroundings): Render {
   const globals = {
     project_name: surroundings.projectName,
@@ -74,8 +75,14 @@ export function renderer(surroundings: Surroundings): Render {
 
   return (template, more) => {
     if (more) return render(template, more);
-    if (!rendered.has(template)) rendered.set(template, render(template));
-    return rendered.get(template);
+    if (!rendered.has(template))
+      rendered.set(
+        template,
+        attempt(() => render(template)),
+      );
+    const result = rendered.get(template);
+    if (result instanceof DmfError) throw result;
+    return result;
   };
 }
 

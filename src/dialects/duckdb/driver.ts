@@ -75,6 +75,7 @@ export async function open(path: string, { isWritable }: DriverOptions): Promise
   return driver;
 }
 
+/** Of a result that is complete: one that streams would end in silence at an error in a later row. */
 async function resultOf(result: DuckDBResult, sieve?: Sieve): Promise<Result> {
   const columns = result
     .columnNames()

@@ -2,7 +2,7 @@ import { bindDirectCall } from '../../binder/metric-input.js';
 import { bindQuery, rootScope, selectAll } from '../../binder/queries.js';
 import { metricCallsIn, standaloneQueries, tableFunctionsIn } from '../../binder/references.js';
 import type { Environment } from '../../binder/scope.js';
-import { type Context, notice } from '../../core/diagnostic.js';
+import type { Context } from '../../core/diagnostic.js';
 import { type Exact, exact } from '../../core/exact.js';
 import type { Cell, QueryResult } from '../../core/report.js';
 import type { Measurement } from '../../metrics/metric.js';
@@ -17,14 +17,14 @@ import { readGroup } from '../measure/readings.js';
 import { functionName, SCAN } from '../results/arguments.js';
 import { metricAt } from '../script/custom-metrics.js';
 import type { Site } from '../script/site.js';
-import { Quota, ROOM, ROOM_ASKED_FOR } from '../servers/quota.js';
+import { Quota, roomFor } from '../servers/quota.js';
 import type { Run } from '../servers/run.js';
 import type { Tables } from '../servers/tables.js';
 
 /** Failing rows are never fetched without a limit. */
 const MOST_SCANNED_ROWS = 1000;
 
-const FETCH_IN_PARTS = 'Select fewer columns, or fetch the rows in parts.';
+const NATIVE_LIMIT = /\b(LIMIT|TOP|FETCH\s+(FIRST|NEXT))[\s(]+\d/i;
 
 export async function bindCall(tables: Tables, call: Call, root: Query, site: Site): Promise<Measurement> {
   const queries = await Promise.all(
@@ -79,34 +79,27 @@ export async function executeSelect(tables: Tables, query: Query, site: Site): P
   ) {
     return { columns: headings, rows: [measured.map((value) => value && numberCell(value))] };
   }
-  const quota = quotaOf(query, select);
   const server = await run.server(run.workspace.named(place.connection));
+  const room = roomFor(server.connection.target, select.limit !== undefined);
+  const isUnboundedScan =
+    select.limit === undefined && tableFunctionsIn(query).some((call) => functionName(call) === SCAN);
+  const quota = new Quota(isUnboundedScan ? { ...room, rows: MOST_SCANNED_ROWS } : room);
   // One row more shows that there are too many.
   const limit = Math.min(select.limit ?? Number.POSITIVE_INFINITY, quota.room.rows + 1);
   const { rows } = await server.readWithin(quota, { ...select, limit });
-  const hint = select.limit === undefined ? 'Add a LIMIT to choose how many.' : FETCH_IN_PARTS;
-  if (quota.isUsedUp) run.notices.push(cutShort(rows, { file: site.file, span: query.span, hint }));
+  run.notices.push(...quota.notices({ file: site.file, span: query.span }));
   return { columns: headings, rows: rows.map((row) => toCells(row, exprs)) };
 }
-
-function quotaOf(query: Query, { limit }: Select): Quota {
-  if (limit !== undefined) return new Quota(ROOM_ASKED_FOR);
-  const isScan = tableFunctionsIn(query).some((call) => functionName(call) === SCAN);
-  return new Quota(isScan ? { ...ROOM, rows: MOST_SCANNED_ROWS } : ROOM);
-}
-
-const cutShort = (rows: readonly unknown[], context: Context) =>
-  notice(`Only the first ${rows.length} rows are shown`, context);
 
 /** Text that may write runs to its end, however few of its rows are kept. */
 export async function executeNative(run: Run, sql: string, place: Context): Promise<QueryResult | undefined> {
   const server = await run.server(run.workspace.current);
-  const quota = new Quota(ROOM);
+  const quota = new Quota(roomFor(server.connection.target, NATIVE_LIMIT.test(sql)));
   const { columns, rows, isReceipt } = await (server.connection.options.isWritable
     ? server.write([sql], quota.sieve)
     : server.readWithin(quota, sql));
   if (columns.length === 0 || isReceipt) return undefined;
-  if (quota.isUsedUp) run.notices.push(cutShort(rows, { ...place, hint: FETCH_IN_PARTS }));
+  run.notices.push(...quota.notices(place));
   return {
     columns: columns.map(({ name }) => name),
     rows: rows.map((row) => columns.map(({ type }, index) => nativeCell(row[index] ?? null, type))),

@@ -1,5 +1,5 @@
-import { fault } from '../../core/diagnostic.js';
-import type { Result, Row, Sieve } from '../../dialects/engine.js';
+import { type Context, type Diagnostic, fault, notice } from '../../core/diagnostic.js';
+import type { Result, Row, Sieve, Target } from '../../dialects/engine.js';
 
 export interface Room {
   readonly rows: number;
@@ -7,11 +7,15 @@ export interface Room {
   readonly characters: number;
 }
 
-/** What a result may hold, so that memory does not depend on the size of a table. */
-export const ROOM: Room = { rows: 50_000, values: 125_000, characters: 5_000_000 };
+/** For a query that sets no limit, so that memory does not depend on the size of a server's tables. */
+const SMALL_ROOM: Room = { rows: 50_000, values: 125_000, characters: 5_000_000 };
 
-/** With a LIMIT. Much more could not be printed as one string. */
-export const ROOM_ASKED_FOR: Room = { rows: 2_000_000, values: 10_000_000, characters: 250_000_000 };
+/** Much more could not be printed as one string. */
+const LARGE_ROOM: Room = { rows: 1_000_000, values: 10_000_000, characters: 200_000_000 };
+
+export function roomFor({ isScratch, file }: Target, hasLimit: boolean): Room {
+  return hasLimit || isScratch || file !== undefined ? LARGE_ROOM : SMALL_ROOM;
+}
 
 /** Takes the rows of one query until there is no more room. The first row is always taken. */
 export class Quota {
@@ -27,8 +31,15 @@ export class Quota {
     return this.usedUp.signal;
   }
 
-  get isUsedUp(): boolean {
-    return this.signal.aborted;
+  /** Says so if rows were left out. */
+  notices(place: Context): Diagnostic[] {
+    if (!this.signal.aborted) return [];
+    const hint =
+      this.room === LARGE_ROOM
+        ? 'Select fewer columns, or fetch the rows in parts.'
+        : 'Add a LIMIT to choose how many.';
+    const shown = this.rows.length === 1 ? 'row is' : `${this.rows.length} rows are`;
+    return [notice(`Only the first ${shown} shown`, { ...place, hint })];
   }
 
   /** Stands in for the result of a query that was stopped. */
@@ -37,7 +48,7 @@ export class Quota {
   }
 
   readonly sieve: Sieve = (row, columns) => {
-    if (this.isUsedUp) return false;
+    if (this.signal.aborted) return false;
     for (const value of row) this.characters += value?.length ?? 0;
     const count = this.rows.length + 1;
     const { rows, values, characters } = this.room;

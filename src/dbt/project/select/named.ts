@@ -15,6 +15,7 @@ export class NamedSelectors {
   /** The criteria of the definitions that were read. */
   readonly terms: (Term & { readonly at: Value })[] = [];
   private readonly selectors: readonly Value[];
+  private readonly tests = new Map<string, Test>();
 
   constructor(private readonly root: Package) {
     const path = join(root.folder, 'selectors.yml');
@@ -31,7 +32,12 @@ export class NamedSelectors {
     if (within.includes(name)) throw fault('config', `The selector ${name} is defined by itself`);
     const names = this.selectors.map((selector) => selector.get('name').required(TEXT));
     const selector = this.selectors[names.lastIndexOf(name)];
-    if (selector) return this.read(selector.get('definition'), [...within, name]);
+    if (selector) {
+      const test =
+        this.tests.get(name) ?? remembering(this.read(selector.get('definition'), [...within, name]));
+      this.tests.set(name, test);
+      return test;
+    }
     const hint = didYouMean(name, names) ?? `selectors.yml defines ${names.join(', ') || 'none'}.`;
     throw fault('usage', `There is no selector ${name}`, { hint });
   }
@@ -76,6 +82,16 @@ export class NamedSelectors {
     this.terms.push({ text, test, at });
     return test;
   }
+}
+
+/** Selectors that each use the one before twice would otherwise take exponential time. */
+function remembering(test: Test): Test {
+  const verdicts = new WeakMap<object, boolean>();
+  return (table) => {
+    const verdict = verdicts.get(table) ?? test(table);
+    verdicts.set(table, verdict);
+    return verdict;
+  };
 }
 
 const isExclusion = (item: Value) => isMapping(item.data) && item.keys.join() === 'exclude';
