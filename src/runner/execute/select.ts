@@ -84,9 +84,7 @@ export async function executeSelect(tables: Tables, query: Query, site: Site): P
   const isUnboundedScan =
     select.limit === undefined && tableFunctionsIn(query).some((call) => functionName(call) === SCAN);
   const quota = new Quota(isUnboundedScan ? { ...room, rows: MOST_SCANNED_ROWS } : room);
-  // One row more shows that there are too many.
-  const limit = Math.min(select.limit ?? Number.POSITIVE_INFINITY, quota.room.rows + 1);
-  const { rows } = await server.readWithin(quota, { ...select, limit });
+  const { rows } = await server.select(select, quota);
   run.notices.push(...quota.notices({ file: site.file, span: query.span }));
   return { columns: headings, rows: rows.map((row) => toCells(row, exprs)) };
 }
@@ -97,7 +95,7 @@ export async function executeNative(run: Run, sql: string, place: Context): Prom
   const quota = new Quota(roomFor(server.connection.target, NATIVE_LIMIT.test(sql)));
   const { columns, rows, isReceipt } = await (server.connection.options.isWritable
     ? server.write([sql], quota.sieve)
-    : server.readWithin(quota, sql));
+    : server.read(sql, quota));
   if (columns.length === 0 || isReceipt) return undefined;
   run.notices.push(...quota.notices(place));
   return {

@@ -1,5 +1,6 @@
 import { type Context, type Diagnostic, fault, notice } from '../../core/diagnostic.js';
-import type { Result, Row, Sieve, Target } from '../../dialects/engine.js';
+import type { Driver, Result, Row, Sieve, Target } from '../../dialects/engine.js';
+import type { Select } from '../../sql/tree.js';
 
 export interface Room {
   readonly rows: number;
@@ -24,16 +25,26 @@ export class Quota {
   private columns: Result['columns'] = [];
   private characters = 0;
 
-  constructor(readonly room: Room) {}
+  constructor(private readonly room: Room) {}
 
-  /** Aborts when a row is turned down. */
-  get signal(): AbortSignal {
-    return this.usedUp.signal;
+  /** One row more than there is room for shows that there are too many. */
+  limited(query: Select): Select {
+    return { ...query, limit: Math.min(query.limit ?? Number.POSITIVE_INFINITY, this.room.rows + 1) };
+  }
+
+  /** Stops the query on the server at the first row that does not fit. */
+  async read(driver: Driver, sql: string, signal: AbortSignal): Promise<Result> {
+    try {
+      return await driver.read(sql, AbortSignal.any([signal, this.usedUp.signal]), this.sieve);
+    } catch (error) {
+      if (error !== this.usedUp.signal.reason) throw error;
+      return { columns: this.columns, rows: this.rows };
+    }
   }
 
   /** Says so if rows were left out. */
   notices(place: Context): Diagnostic[] {
-    if (!this.signal.aborted) return [];
+    if (!this.usedUp.signal.aborted) return [];
     const hint =
       this.room === LARGE_ROOM
         ? 'Select fewer columns, or fetch the rows in parts.'
@@ -42,13 +53,8 @@ export class Quota {
     return [notice(`Only the first ${shown} shown`, { ...place, hint })];
   }
 
-  /** Stands in for the result of a query that was stopped. */
-  get result(): Result {
-    return { columns: this.columns, rows: this.rows };
-  }
-
   readonly sieve: Sieve = (row, columns) => {
-    if (this.signal.aborted) return false;
+    if (this.usedUp.signal.aborted) return false;
     for (const value of row) this.characters += value?.length ?? 0;
     const count = this.rows.length + 1;
     const { rows, values, characters } = this.room;

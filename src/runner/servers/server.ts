@@ -67,26 +67,16 @@ export class Server {
     return this.fixedNow ?? ticks() + this.clockOffset;
   }
 
-  read(sql: string): Promise<Result> {
-    return this.use((driver, signal) => driver.read(sql, signal));
-  }
-
-  /** Runs a query whose rows are to be shown, and stops it when the quota is used up. */
-  readWithin(quota: Quota, query: Select | string): Promise<Result> {
-    return this.use((driver, signal) => {
-      const sql =
-        typeof query === 'string' ? query : renderResult(query, this.connection.dialect, this.now());
-      return driver
-        .read(sql, AbortSignal.any([signal, quota.signal]), quota.sieve)
-        .catch((error) => (error === quota.signal.reason ? quota.result : Promise.reject(error)));
-    });
+  read(sql: string, quota?: Quota): Promise<Result> {
+    return this.use((driver, signal) => quota?.read(driver, sql, signal) ?? driver.read(sql, signal));
   }
 
   /** The clock is read once the query has its slot, so rows that land while it waits are not in its future. */
-  select(query: Select): Promise<Fetched> {
+  select(query: Select, quota?: Quota): Promise<Fetched> {
     return this.use(async (driver, signal) => {
       const now = this.now();
-      const { rows } = await driver.read(renderResult(query, this.connection.dialect, now), signal);
+      const sql = renderResult(quota?.limited(query) ?? query, this.connection.dialect, now);
+      const { rows } = await (quota?.read(driver, sql, signal) ?? driver.read(sql, signal));
       return { rows, now };
     });
   }
