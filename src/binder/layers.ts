@@ -1,8 +1,7 @@
 import { fault } from '../core/diagnostic.js';
 import * as sql from '../sql/build.js';
 import type { Expr, Order, Relation, Select } from '../sql/tree.js';
-import { plain } from '../sql/types.js';
-import { contains, isConstant, keyOf, mapOperands } from '../sql/walk.js';
+import { contains, isAggregate, isConstant, keyOf, mapOperands } from '../sql/walk.js';
 
 // GROUP BY, QUALIFY and DISTINCT each become a subquery, which leaves only SQL that all engines read alike.
 
@@ -17,8 +16,6 @@ export interface Draft {
   readonly orderBy: readonly Order[];
 }
 
-export const isAggregate = (expr: Expr): boolean => expr.kind === 'aggregate' && !expr.over;
-
 /** Computes the chosen parts of the draft's expressions in a subquery, and the rest from its columns. */
 function layer(
   draft: Draft,
@@ -26,19 +23,16 @@ function layer(
   inner: Omit<Select, 'kind' | 'items'>,
   isInner: (expr: Expr) => boolean,
 ): Draft {
-  const computed = new Map<string, Expr>();
-  const lift = (expr: Expr): Expr => {
-    if (!isInner(expr)) return mapOperands(expr, lift);
-    computed.set(keyOf(expr), expr);
-    return sql.column(sql.columnName([...computed.keys()].indexOf(keyOf(expr))), plain(expr.type), alias);
-  };
+  const below = sql.lifter(alias);
+  const lift = (expr: Expr): Expr => (isInner(expr) ? below.lift(expr) : mapOperands(expr, lift));
   const lifted = {
     outputs: draft.outputs.map(lift),
     orderBy: draft.orderBy.map((order) => ({ ...order, expr: lift(order.expr) })),
     having: draft.having && lift(draft.having),
     qualify: draft.qualify && lift(draft.qualify),
   };
-  const query = sql.select(computed.size > 0 ? [...computed.values()] : [sql.integer(1)], inner);
+  const computed = below.lifted();
+  const query = sql.select(computed.length > 0 ? computed : [sql.integer(1)], inner);
   return { ...lifted, from: { kind: 'derived', query, alias } };
 }
 

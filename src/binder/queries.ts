@@ -3,11 +3,11 @@ import type * as syntax from '../parser/index.js';
 import { formatExpression } from '../parser/index.js';
 import * as sql from '../sql/build.js';
 import type { Expr, Query, Select } from '../sql/tree.js';
-import { contains, isConstant, keyOf } from '../sql/walk.js';
+import { contains, isAggregate, isConstant, keyOf } from '../sql/walk.js';
 import { unify } from './convert.js';
 import { at, bindCondition, bindExpression, orderOf } from './expressions.js';
 import { bounded } from './growth.js';
-import { type Draft, distinct, grouped, isAggregate, qualified } from './layers.js';
+import { type Draft, distinct, grouped, qualified } from './layers.js';
 import { canonical, find, heading, matches, storedName } from './names.js';
 import { bindRelation, derive, renamed } from './relations.js';
 import { type BoundQuery, type Environment, resolveColumn, type Scope, type ScopeColumn } from './scope.js';
@@ -15,9 +15,11 @@ import { type BoundQuery, type Environment, resolveColumn, type Scope, type Scop
 type Output = ScopeColumn & { readonly heading: string };
 type Tail = Pick<syntax.Query, 'orderBy' | 'limit' | 'offset'>;
 
-export function rootScope(environment: Environment, columns: readonly ScopeColumn[] = []): Scope {
+/** `table` is read under its own name, which no alias in a subquery may hide. */
+export function rootScope(environment: Environment, columns: readonly ScopeColumn[] = [], table = ''): Scope {
+  const prefix = /^t\d+$/i.test(table) ? 'u' : 't';
   let aliases = 0;
-  return { environment, columns, commonTables: [], nextAlias: () => `t${++aliases}`, bindQuery };
+  return { environment, columns, commonTables: [], nextAlias: () => `${prefix}${++aliases}`, bindQuery };
 }
 
 export function bindQuery(query: syntax.Query, outer: Scope): BoundQuery {

@@ -2,10 +2,8 @@ import * as sql from '../sql/build.js';
 import type { Rows } from '../sql/probe.js';
 import type { Expr, Select } from '../sql/tree.js';
 import { BOOLEAN, INTEGER } from '../sql/types.js';
-import { contains, mapOperands } from '../sql/walk.js';
+import { contains, isWindow, mapOperands } from '../sql/walk.js';
 import { windowed } from './passes.js';
-
-const isWindow = (expr: Expr) => expr.kind === 'aggregate';
 
 /** Names the table of each column, so that a subquery cannot take it for one of its own. */
 export function qualifiedBy(rows: Rows, expr: Expr): Expr {

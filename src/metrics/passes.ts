@@ -3,7 +3,7 @@ import * as sql from '../sql/build.js';
 import type { Rows } from '../sql/probe.js';
 import type { Expr, Query, Select } from '../sql/tree.js';
 import { INTEGER, plain } from '../sql/types.js';
-import { contains, isConstant, keyOf, mapOperands } from '../sql/walk.js';
+import { contains, isConstant, isWindow, keyOf, mapOperands } from '../sql/walk.js';
 
 // A pass makes new rows out of others, group by group. Aggregates over equal passes share a scan too.
 
@@ -116,8 +116,6 @@ export function neighbours({ value, place, size }: Ranked, numerator: number, de
     above: sql.min(sql.onlyIf(sql.compare('ge', scaledPlace, scaledTarget), value)),
   };
 }
-
-const isWindow = (expr: Expr) => expr.kind === 'aggregate' && expr.over !== undefined;
 
 const isNestedWindow = (expr: Expr) =>
   isWindow(expr) && contains(expr, (part) => part !== expr && isWindow(part));

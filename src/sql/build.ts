@@ -3,6 +3,7 @@ import type { Micros } from '../core/time.js';
 import type { Aggregation, Comparator, Primitive } from './primitives.js';
 import type { Aggregate, Call, Case, Column, Expr, Literal, Order, Query, Select } from './tree.js';
 import { BOOLEAN, DECIMAL, FLOAT, INTEGER, plain, type SqlType, TEXT, UNKNOWN } from './types.js';
+import { keyOf } from './walk.js';
 
 export const column = (name: string, type: SqlType, table?: string): Column => ({
   kind: 'column',
@@ -85,6 +86,19 @@ export function select(exprs: readonly Expr[], clauses: Omit<Select, 'kind' | 'i
     kind: 'select',
     items: exprs.map((expr, index) => ({ name: columnName(index), expr })),
     ...clauses,
+  };
+}
+
+/** Gathers the expressions that a subquery is to compute, each once, and gives the column that stands for each. */
+export function lifter(alias: string): { lift(expr: Expr): Column; lifted(): Expr[] } {
+  const exprs = new Map<string, Expr>();
+  return {
+    lift(expr) {
+      const key = keyOf(expr);
+      exprs.set(key, expr);
+      return column(columnName([...exprs.keys()].indexOf(key)), plain(expr.type), alias);
+    },
+    lifted: () => [...exprs.values()],
   };
 }
 

@@ -35,6 +35,11 @@ export function contains(expr: Expr, test: (part: Expr) => boolean): boolean {
   return found;
 }
 
+export const isWindow = (expr: Expr): boolean => expr.kind === 'aggregate' && expr.over !== undefined;
+
+/** Of a group, not over a window. */
+export const isAggregate = (expr: Expr): boolean => expr.kind === 'aggregate' && expr.over === undefined;
+
 /** The same for every row. */
 export function isConstant(expr: Expr): boolean {
   return !contains(expr, ({ kind }) => kind !== 'literal' && kind !== 'call' && kind !== 'case');

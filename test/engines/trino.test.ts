@@ -3,28 +3,10 @@ import { exitCodeOf } from '../../src/core/report.js';
 import { trino } from '../../src/dialects/trino/index.js';
 import { changed, proxyTo } from '../support/network.js';
 import * as postgres from '../support/postgres.js';
-import { serverUrl } from '../support/servers.js';
 import { add, native, runOnce, setUp } from '../support/session.js';
+import { ask, fetchJson, TRINO } from '../support/trino.js';
 
-const TRINO = serverUrl('trino');
 const PATIENTLY = { timeout: 30_000, interval: 200 };
-
-/** Asks the server directly, with none of our code in between. */
-async function fetchJson(url, options = {}) {
-  const target = new URL(url, `http://${new URL(TRINO).host}`);
-  return (await fetch(target, { ...options, headers: { 'X-Trino-User': 'tester' } })).json();
-}
-
-async function ask(sql) {
-  const rows = [];
-  let page = await fetchJson('/v1/statement', { method: 'POST', body: sql });
-  while (page.nextUri) {
-    page = await fetchJson(page.nextUri);
-    rows.push(...(page.data ?? []));
-  }
-  if (page.error) throw new Error(page.error.message);
-  return rows;
-}
 
 /** What the server recorded of our queries that hold this text, the latest first. */
 async function recorded(text) {

@@ -67,6 +67,7 @@ export async function standIn(sqlglot, cases) {
 
   const untranslated = [];
   return {
+    instance,
     untranslated,
     async read(sql) {
       requireQuery(sql);

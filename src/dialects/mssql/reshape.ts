@@ -2,14 +2,13 @@ import { UTC } from '../../core/time.js';
 import { quotient, subtract } from '../../sql/arithmetic.js';
 import * as sql from '../../sql/build.js';
 import type { Expr, Query, Select, SetOperation } from '../../sql/tree.js';
-import { plain, TEXT } from '../../sql/types.js';
-import { contains, isConstant, keyOf, mapOperands } from '../../sql/walk.js';
+import { TEXT } from '../../sql/types.js';
+import { contains, isAggregate, isConstant, keyOf, mapOperands } from '../../sql/walk.js';
 import type { Dialect } from '../dialect.js';
 
 const INPUTS = 'inputs';
 const EXACT = 'exact_';
 
-const isAggregate = (expr: Expr) => expr.kind === 'aggregate' && !expr.over;
 const isSpread = (expr: Expr) => expr.kind === 'aggregate' && ['stddev', 'variance'].includes(expr.op);
 const isZoneChange = (expr: Expr) =>
   expr.kind === 'call' && ['toLocal', 'toInstant'].includes(expr.op) && expr.option !== UTC;
@@ -30,11 +29,7 @@ function withInputsBelow(select: Select): Select {
   const needsLevel = (expr: Expr) => isAggregate(expr) && (isSpread(expr) || isTooRich(expr));
   if (!keys.some(isTooRich) && !results.some((expr) => contains(expr, needsLevel))) return select;
 
-  const inputs = new Map<string, Expr>();
-  const input = (expr: Expr) => {
-    inputs.set(keyOf(expr), expr);
-    return sql.column(sql.columnName([...inputs.keys()].indexOf(keyOf(expr))), plain(expr.type), INPUTS);
-  };
+  const { lift: input, lifted: inputs } = sql.lifter(INPUTS);
   const lift = (expr: Expr): Expr => {
     if (keys.some((key) => keyOf(key) === keyOf(expr))) return input(expr);
     if (!isAggregate(expr)) return mapOperands(expr, lift);
@@ -46,7 +41,7 @@ function withInputsBelow(select: Select): Select {
     having: having && lift(having),
     orderBy: orderBy.map((order) => ({ ...order, expr: lift(order.expr) })),
   };
-  const query = sql.select([...inputs.values()], { from, where });
+  const query = sql.select(inputs(), { from, where });
   return { ...select, ...lifted, from: { kind: 'derived', query, alias: INPUTS }, where: undefined };
 }
 
