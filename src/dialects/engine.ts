@@ -74,8 +74,11 @@ export interface Catalogue {
   schemas(database: string): string;
   /** Schema and name. */
   tables(database: string): string;
-  /** Schema, table, column and what `typeOf` needs, for the tables with these names in any case. */
-  columns(database: string, lowerCaseNames: readonly string[]): string;
+  /**
+   * Schema, table, column and what `typeOf` needs, for the tables with these names in any case.
+   * One function has to fold both sides: no two agree on letters such as İ and Σ.
+   */
+  columns(database: string, names: readonly string[]): string;
   typeOf(description: Row): SqlType;
   /** From the same description: its table took only a few pages when the engine last looked. */
   isSmall?(description: Row): boolean;

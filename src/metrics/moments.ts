@@ -1,10 +1,11 @@
+import { fault } from '../core/diagnostic.js';
 import { divide, type Exact, exact } from '../core/exact.js';
 import { multiply, quotient, subtract } from '../sql/arithmetic.js';
 import * as sql from '../sql/build.js';
 import type { Rows } from '../sql/probe.js';
 import type { Expr } from '../sql/tree.js';
 import { FLOAT } from '../sql/types.js';
-import { endsOf, ifFinite, isFloat, NOT_A_NUMBER, unlessZero } from './floats.js';
+import { abs, endsOf, ifFinite, isFloat, NOT_A_NUMBER, unlessZero } from './floats.js';
 import { scan } from './measurement.js';
 import type { Measurement, Reading } from './metric.js';
 import { windowed } from './passes.js';
@@ -24,6 +25,14 @@ export function scaledDeviation(column: Expr, groups: readonly Expr[]): Expr {
 /** The number of values, and their central moments with that divisor. */
 export type Moments = Readonly<Record<'n' | 'm2' | 'm3' | 'm4', number>>;
 
+/** Of a smaller deviation, the fourth power loses its digits or becomes 0. */
+const LEAST_DEVIATION = 1e-70;
+
+const outOfRange = (how: string) =>
+  fault('query', `The values lie too ${how} for a float to hold the powers of their deviations`, {
+    hint: 'Measure a view that gives them another unit.',
+  });
+
 /** `finish` is not called where a value is not finite. */
 export function moments(rows: Rows, column: Expr, finish: (moments: Moments) => Reading): Measurement {
   const { deviation, value, ...pass } = windowed(rows, {
@@ -34,13 +43,16 @@ export function moments(rows: Rows, column: Expr, finish: (moments: Moments) => 
   const aggregates = {
     count: sql.count(value),
     finite: sql.count(deviation),
+    farthest: sql.max(abs(deviation)),
     squares: sql.sum(square),
     cubes: sql.sum(multiply(square, deviation)),
     fourths: sql.sum(multiply(square, square)),
   };
-  return scan(pass.rows, aggregates, ({ count, finite, squares, cubes, fourths }) => {
+  return scan(pass.rows, aggregates, ({ count, finite, farthest, squares, cubes, fourths }) => {
     if (!count?.gt(0)) return finish({ n: 0, m2: 0, m3: 0, m4: 0 });
-    if (!finite?.eq(count) || !fourths?.isFinite()) return NOT_A_NUMBER;
+    if (!finite?.eq(count)) return NOT_A_NUMBER;
+    if (!fourths?.isFinite()) throw outOfRange('far apart');
+    if (farthest?.gt(0) && farthest.lt(count.times(LEAST_DEVIATION))) throw outOfRange('close together');
     const moment = (sum: Exact | null, power: number) =>
       divide(sum ?? exact(0), count.pow(power + 1)).toNumber();
     return finish({
@@ -55,6 +67,9 @@ export function moments(rows: Rows, column: Expr, finish: (moments: Moments) => 
 /** Values this many deviations from zero leave an engine's own variance too few right digits. */
 const FAR_FROM_ZERO = 1e5;
 
+/** Floats a little below this have fewer digits. */
+const LEAST_VARIANCE = 1e-280;
+
 /** The sample variance. It shares the table's scan, and takes a pass of its own only where digits were lost. */
 export function variance(rows: Rows, column: Expr): Measurement {
   const aggregates = {
@@ -67,7 +82,8 @@ export function variance(rows: Rows, column: Expr): Measurement {
     if (!least || !greatest || !count?.gt(1))
       return { value: null, reason: 'a deviation needs at least two values' };
     if (least.eq(greatest)) return { value: exact(0) };
-    if (spread && greatest.abs().lt(Math.sqrt(spread.toNumber()) * FAR_FROM_ZERO)) return { value: spread };
+    if (spread?.gt(LEAST_VARIANCE) && greatest.abs().lt(Math.sqrt(spread.toNumber()) * FAR_FROM_ZERO))
+      return { value: spread };
     return moments(rows, column, ({ n, m2 }) => ({ value: exact((m2 * n) / (n - 1)) }));
   });
 }

@@ -9,5 +9,5 @@ export function renderJson(report: Report, { verbose = false, json }: RenderOpti
 
 /** Also escapes the controls that JSON allows but a terminal would obey. */
 export function jsonText(value: unknown): string {
-  return `${JSON.stringify(value, null, 2).replace(/[\u007f-\u009f]/g, escapeUnit)}\n`;
+  return `${JSON.stringify(value, null, 2).replace(/[\u007f-\u009f\p{Zl}\p{Zp}\p{Bidi_Control}]/gu, escapeUnit)}\n`;
 }

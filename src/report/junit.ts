@@ -50,12 +50,13 @@ export function renderJunit(report: Report, options: RenderOptions = {}): string
 function checkCase(check: CheckResult, { warnError }: RenderOptions): TestCase {
   const graded = verdicts(check).map(({ text }) => printable(text));
   const said = [graded[0], check.message].filter(Boolean).join('; ');
-  const lines = [...graded, check.message, printable(detailsText(check)), `at ${locationText(check)}`];
+  const place = printable(locationText(check));
+  const lines = [...graded, check.message, printable(detailsText(check)), place && `at ${place}`];
   return {
     suite: check.table,
     name: metricText(check),
     file: check.location.file,
-    line: check.location.line,
+    line: place ? check.location.line : undefined,
     result: check.status === 'warn' && warnError ? 'failure' : RESULTS[check.status],
     message: check.status === 'measured' ? `No expectation: ${said}` : said,
     text: (check.status === 'warn' ? 'Warning: ' : '') + lines.filter(Boolean).join('\n'),

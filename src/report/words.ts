@@ -64,6 +64,7 @@ export function placeText(file: string | null | undefined, at?: { line: number; 
   return [file, at?.line, at?.column].filter((part) => part !== undefined && part !== null).join(':');
 }
 
+/** Empty for a check that stands in no file, as a pipeline that only its table names. */
 export function locationText({ location }: CheckResult): string {
-  return placeText(location.file, location);
+  return location.file === null ? '' : placeText(location.file, location);
 }

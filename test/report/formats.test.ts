@@ -127,6 +127,14 @@ describe('Markdown', () => {
   });
 });
 
+test.each([
+  ['JUnit', renderJunit],
+  ['Markdown', renderMarkdown],
+])('%s gives no place to a check that stands in no file', (_, render) => {
+  const nowhere = graded('7', 'VALUE = 0', false, { location: { file: null, line: 1, column: 1 } });
+  expect(render(reportOf([nowhere]), {})).not.toMatch(/1:1|line=|\bat\b/);
+});
+
 test.each([...FORMATS])('%s shows no stack unless verbose', (_, render) => {
   const report = reportOf([], [{ ...diagnostic('internal', 'Internal error: oops'), stack: 'at somewhere' }]);
   expect(render(report, {})).not.toContain('at somewhere');

@@ -1,5 +1,5 @@
 import type { Catalogue } from '../engine.js';
-import { list, string } from '../standard.js';
+import { string } from '../standard.js';
 import { readDuckdbType } from './types.js';
 
 /** How the reader of data files starts the comment on a column that it could not type. */
@@ -16,7 +16,7 @@ export const catalogue: Catalogue = {
     SELECT schema_name, table_name, column_name, data_type, comment,
            EXISTS (FROM duckdb_tables() WHERE database_name = ${string(database)} AND sql ILIKE '% COLLATE %')
     FROM duckdb_columns()
-    WHERE database_name = ${string(database)} AND lower(table_name) IN (${list(names)})
+    WHERE database_name = ${string(database)} AND lower(table_name) IN (${names.map((name) => `lower(${string(name)})`).join(', ')})
     ORDER BY column_index`,
   typeOf([native, comment, mayBeCollated]) {
     const type = readDuckdbType(native ?? '');

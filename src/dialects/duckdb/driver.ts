@@ -9,6 +9,7 @@ import {
   type DuckDBValue,
   ResultReturnType,
 } from '@duckdb/node-api';
+import { textDecoder } from '@duckdb/node-api/lib/vectors/dataAccessors.js';
 import { DmfError, fault, messageOf } from '../../core/diagnostic.js';
 import { formatInstant } from '../../core/time.js';
 import type { Driver, DriverOptions, Result, Row, Sieve } from '../engine.js';
@@ -17,6 +18,10 @@ import { readDuckdbType } from './types.js';
 
 /** An interrupt that comes before the query has started is lost, so it is sent until the query ends. */
 const INTERRUPT_EVERY_MILLISECONDS = 20;
+
+// The client's decoder drops U+FEFF from the start of a text, which would make two groups or two names one.
+const keepingMarks = new TextDecoder('utf-8', { ignoreBOM: true });
+textDecoder.decode = (bytes) => keepingMarks.decode(bytes);
 
 export async function open(path: string, { isWritable }: DriverOptions): Promise<Driver> {
   const instance = await DuckDBInstance.create(path, {

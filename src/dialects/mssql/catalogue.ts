@@ -24,7 +24,7 @@ export const catalogue: Catalogue = {
     JOIN ${sys(database, 'columns')} AS c ON c.object_id = o.object_id
     LEFT JOIN ${sys(database, 'types')} AS own ON own.user_type_id = c.user_type_id
     LEFT JOIN ${sys(database, 'types')} AS base ON base.user_type_id = c.system_type_id
-    WHERE LOWER(${binary('o.name')}) IN (${names.map(string).join(', ')})
+    WHERE LOWER(${binary('o.name')}) IN (${names.map((name) => `LOWER(${binary(string(name))})`).join(', ')})
     ORDER BY c.column_id`,
   typeOf: ([name, precision, scale]) =>
     readMssqlType(

@@ -27,7 +27,7 @@ export const catalogue: Catalogue = {
   columns: (_, names) => `
     SELECT table_schema, table_name, column_name, column_type
     FROM information_schema.columns
-    WHERE LOWER(table_name) IN (${names.map(string).join(', ')})
+    WHERE LOWER(table_name) IN (${names.map((name) => `LOWER(${string(name)})`).join(', ')})
     ORDER BY ordinal_position`,
   typeOf: ([native]) => readMysqlType(native ?? ''),
   lastWrite: {

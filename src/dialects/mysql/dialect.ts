@@ -1,5 +1,5 @@
 import { formatDate, formatLocal, type Micros } from '../../core/time.js';
-import type { CalendarUnit } from '../../sql/primitives.js';
+import type { CalendarUnit, Comparator } from '../../sql/primitives.js';
 import { isTime, NAIVE, type SqlType } from '../../sql/types.js';
 import type { Aggregations, Dialect, Operands, Primitives } from '../dialect.js';
 import { typeNamer } from '../native-types.js';
@@ -18,12 +18,24 @@ const typeName = typeNamer({
   zoned: 'DATETIME(6)',
 });
 
-/** A backslash means one thing or another by the SQL mode, so text that holds one is written in hex. */
-export function string(value: string): string {
-  return /[\\\0]/.test(value)
-    ? `CAST(_utf8mb4 X'${Buffer.from(value).toString('hex')}' AS CHAR)`
-    : syntax.string(value);
-}
+/** A backslash means one thing or another by the SQL mode, and the driver refuses these words before a quote. */
+const NEEDS_HEX = /[\\\0]|OUTFILE|DUMPFILE/i;
+
+/** Beside a column, this takes the column's collation. */
+const bareString = (value: string) =>
+  NEEDS_HEX.test(value) ? `_utf8mb4 X'${Buffer.from(value).toString('hex')}'` : syntax.string(value);
+
+/** In the session's collation, which hex gets only from a cast. */
+export const string = (value: string): string =>
+  NEEDS_HEX.test(value) ? `CAST(${bareString(value)} AS CHAR)` : syntax.string(value);
+
+const looseTest: Dialect['looseTest'] = (operands, { op, args }, { kind }) => {
+  const bare = operands.map((operand, index) => {
+    const arg = args[index];
+    return kind === 'text' && arg?.kind === 'literal' && arg.value !== null ? bareString(arg.value) : operand;
+  });
+  return primitives[op as Comparator | 'in'](bare as unknown as Operands);
+};
 
 const time = (value: Micros, { kind }: SqlType) =>
   kind === 'date' ? `DATE '${formatDate(value)}'` : `TIMESTAMP '${formatLocal(value)}'`;
@@ -126,6 +138,7 @@ export function dialectOf(flavour: Flavour): Dialect {
       lag: neighbour('LAG'),
       lead: neighbour('LEAD'),
     },
+    looseTest,
     regular(column, type) {
       if (type.kind === 'text') return `CONVERT(${column} USING utf8mb4) COLLATE ${COLLATIONS[flavour]}`;
       // 0000-00-00, and a date with any zero part, is no time at all.

@@ -31,7 +31,7 @@ function columns(catalog: string, names: readonly string[]): string {
   const lookups = Array.from({ length: Math.ceil(names.length / NAMES_PER_LOOKUP) }, (_, index) => {
     const some = names.slice(index * NAMES_PER_LOOKUP, (index + 1) * NAMES_PER_LOOKUP);
     return `SELECT table_schema, table_name, column_name, data_type, ordinal_position
-      FROM ${informationSchema(catalog)}.columns WHERE table_name IN (${list(some)})`;
+      FROM ${informationSchema(catalog)}.columns WHERE table_name IN (${list(some.map((name) => name.toLowerCase()))})`;
   });
   return `${lookups.join(' UNION ALL ')} ORDER BY ordinal_position`;
 }

@@ -2,7 +2,7 @@ import { type Exact, exact } from '../../core/exact.js';
 import { add, multiply, subtract } from '../../sql/arithmetic.js';
 import * as sql from '../../sql/build.js';
 import type { Expr } from '../../sql/tree.js';
-import { INTEGER } from '../../sql/types.js';
+import { FLOAT, INTEGER } from '../../sql/types.js';
 import { abs, ifFinite, isFiniteNumber, unlessNaN } from '../floats.js';
 import { counted, percent, scan } from '../measurement.js';
 import { type Input, type Metric, NUMBERS, type Reading } from '../metric.js';
@@ -17,7 +17,7 @@ type Facts<Name extends string> = Readonly<Record<Name, Expr>>;
 interface Rule<Name extends string> {
   /** What to know of a row and its group. `value` is NULL where the column is NaN. */
   facts(value: Expr, size: Expr, groups: readonly Expr[]): Facts<Name>;
-  /** Whether an infinity has left the group any bounds. */
+  /** Whether the group has any bounds: an infinity leaves none, nor do squares that a float cannot hold. */
   isBounded(facts: Facts<Name | 'size'>): Expr;
   isBeyond(facts: Facts<Name | 'size'>): Expr;
 }
@@ -55,7 +55,10 @@ function fences(factor: number, from: readonly [lower: Quartiles, upper: Quartil
   };
 }
 
-function deviations(factor: number): Rule<'square' | 'squares' | 'finite'> {
+/** Deviations that add up to a number between these have squares that neither vanish nor overflow. */
+const [LEAST_TOTAL, GREATEST_TOTAL] = [sql.literal('1e-130', FLOAT), sql.literal('1e140', FLOAT)];
+
+function deviations(factor: number): Rule<'square' | 'squares' | 'total' | 'finite'> {
   return {
     facts(value, _, groups) {
       const deviation = scaledDeviation(value, groups);
@@ -63,11 +66,16 @@ function deviations(factor: number): Rule<'square' | 'squares' | 'finite'> {
       return {
         square,
         squares: sql.over(sql.sum(square), groups),
+        total: sql.over(sql.sum(abs(deviation)), groups),
         finite: sql.over(sql.count(ifFinite(value)), groups),
       };
     },
-    isBounded: ({ finite, size, squares }) =>
-      sql.and(sql.compare('eq', finite, size), isFiniteNumber(squares)),
+    isBounded: ({ finite, size, total }) =>
+      sql.and(
+        sql.compare('eq', finite, size),
+        sql.or(sql.compare('eq', total, sql.integer(0)), sql.compare('gt', total, LEAST_TOTAL)),
+        sql.compare('lt', total, GREATEST_TOTAL),
+      ),
     // Both sides are squared, so there is no root to take and nothing to divide by.
     isBeyond: ({ square, squares, size }) =>
       sql.compare('gt', multiply(square, subtract(size, sql.integer(1))), times(squares, factor ** 2)),
@@ -99,7 +107,9 @@ function outlierPair<Name extends string>(stem: string, where: string, rule: Rul
       const isEnough = numbers?.gte(FEWEST_VALUES);
       const doubts = [
         values?.gt(numbers ?? 0) && 'the column holds NaN, which is skipped',
-        isEnough && !bounded?.gt(0) && 'infinite values leave no bounds, so nothing counts as an outlier',
+        isEnough &&
+          !bounded?.gt(0) &&
+          'infinite or extreme values leave no bounds, so nothing counts as an outlier',
       ];
       return {
         value: read(outliers, all).value ?? exact(0),

@@ -4,7 +4,7 @@ import { firstOfEach } from '../../metrics/failing-rows.js';
 import { toCells } from '../../sql/cells.js';
 import type { Run } from '../servers/run.js';
 import { groupKey } from './prober.js';
-import type { BoundTask } from './task.js';
+import type { BoundTask, Task } from './task.js';
 
 const hasRowsToShow = ({ status, value }: CheckResult) =>
   status !== 'pass' && status !== 'error' && value !== null && value > 0;
@@ -12,6 +12,7 @@ const hasRowsToShow = ({ status, value }: CheckResult) =>
 /** Adds some of the rows that a check counted, in one query for all of its groups. Its verdict stands whatever happens. */
 export async function withFailingRows(
   run: Run,
+  { grouping }: Task,
   { rows, failingRows }: BoundTask,
   results: readonly CheckResult[],
   limit: number,
@@ -25,7 +26,8 @@ export async function withFailingRows(
     const exprs = query.items.map(({ expr }) => expr);
     const cells = fetched.rows.map((row) => toCells(row, exprs));
     return results.map((result) => {
-      const key = groupKey(Object.values(result.group ?? {}));
+      // By name, since an object puts keys such as "2025" first.
+      const key = groupKey(grouping?.columns.map((name) => result.group?.[name] ?? null) ?? []);
       const own = cells.filter((row) => groupKey(row.slice(0, keys)) === key).map((row) => row.slice(keys));
       return hasRowsToShow(result) ? { ...result, failingRows: { columns: found.names, rows: own } } : result;
     });

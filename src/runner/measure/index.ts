@@ -62,7 +62,8 @@ export async function measureTasks(tables: Tables, tasks: readonly Task[], optio
     return [resultOf(task, grade(task, { value: null, hasNoRows: true }, mayBeEmpty))];
   }
 
-  async function complete({ sensitivity }: Task, bound: BoundTask, graded: readonly CheckResult[]) {
+  async function complete(task: Task, bound: BoundTask, graded: readonly CheckResult[]) {
+    const { sensitivity } = task;
     const { run } = tables;
     const { history, failingRows } = options;
     const results = sensitivity
@@ -70,7 +71,7 @@ export async function measureTasks(tables: Tables, tasks: readonly Task[], optio
           graded.map((result) => withAnomalies(result, sensitivity, history, new Date(run.measuredAt))),
         )
       : graded;
-    return failingRows ? withFailingRows(run, bound, results, failingRows) : results;
+    return failingRows ? withFailingRows(run, task, bound, results, failingRows) : results;
   }
 
   function skip({ subject, place }: Task): CheckResult[] {

@@ -5,7 +5,7 @@ import { FILE_SCHEMA_PREFIX } from '../servers/file-schemas.js';
 import type { Workspace } from '../servers/workspace.js';
 import type { Rehearsal } from './rehearse.js';
 
-const comment = (text: string) => `-- ${text.replace(/\p{Cc}+/gu, ' ')}`;
+const comment = (text: string) => `-- ${text.replace(/[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]+/gu, ' ')}`;
 
 /** The first round of queries. A result can call for another, as a time in the future does. */
 export function planText(

@@ -40,11 +40,11 @@ export class Contents {
       this.loaders.get(database) ??
       new DataLoader((names) => this.describe(database, names), { batchScheduleFn: setImmediate });
     this.loaders.set(database, loader);
-    return loader.load(name.toLowerCase());
+    return loader.load(name);
   }
 
   private async describe(database: string, names: readonly string[]): Promise<StoredTable[][]> {
-    const byName = new Map(names.map((name) => [name, [] as StoredTable[]]));
+    const byName = new Map(names.map((name) => [name.toLowerCase(), [] as StoredTable[]]));
     for (const [schema, name, column, ...type] of await this.read(this.catalogue.columns(database, names))) {
       if (!schema || !name || !column) continue;
       const tables = byName.get(name.toLowerCase()) ?? [];
@@ -53,7 +53,7 @@ export class Contents {
       if (!known) tables.push(table);
       table.columns.push({ name: column, type: this.catalogue.typeOf(type) });
     }
-    return [...byName.values()];
+    return names.map((name) => byName.get(name.toLowerCase()) ?? []);
   }
 
   private ask(sql: string): Promise<readonly Row[]> {

@@ -166,3 +166,31 @@
   checks:
     - ["APPROX_QUANTILE_25 ON (size) WITHIN GROUP (value)", { 1: "1.5", 2: 15 }]
     - ["SKEW ON (size) WITHIN GROUP (value)", { 1: 1.457862967321305, 2: null }]
+
+- name: moments of floats are right or refused, however great or small
+  tables:
+    t:
+      columns: { small: FLOAT, great: FLOAT, tiny: FLOAT, least: FLOAT, huge: FLOAT }
+      rows:
+        - ["1e-60", "1e60", "1e-90", "1e-170", "1e90"]
+        - ["2e-60", "2e60", "2e-90", "2e-170", "2e90"]
+        - ["6e-60", "6e60", "6e-90", "6e-170", "6e90"]
+        - ["10e-60", "10e60", "10e-90", "10e-170", "10e90"]
+        - ["30e-60", "30e60", "30e-90", "30e-170", "30e90"]
+  checks:
+    - ["KURTOSIS ON (small)", 3.218155844209]
+    - ["KURTOSIS ON (great)", 3.218155844209]
+    - ["STDDEV ON (tiny)", 11.84060809249e-90]
+    - ["KURTOSIS ON (tiny) EXPECTATION e (VALUE < 1)", null, error]
+    - ["KURTOSIS ON (huge) EXPECTATION e (VALUE < 1)", null, error]
+    - ["SKEW ON (least) EXPECTATION e (VALUE < 1)", null, error]
+    - ["STDDEV ON (least) EXPECTATION e (VALUE = 0)", null, error]
+
+- name: vanishing squares hide no outlier
+  except: [postgres] # It refuses the square.
+  tables:
+    t:
+      columns: { n: INTEGER, v: FLOAT }
+      rows: [{ from: 1, to: 100, rest: [0] }, [101, "1e-170"]]
+  checks:
+    - ["OUTLIER_ZSCORE_COUNT ON (v) EXPECTATION e (VALUE = 0)", 0, warn, leave no bounds]
