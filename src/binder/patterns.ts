@@ -10,6 +10,7 @@ export function literalText(expr: Expr, what: string): string {
 
 /** Snowflake's LIKE has no escape character unless one is named; the `like` primitive always has `!`. */
 export function like(value: Expr, pattern: Expr, escapeCharacter?: string): Call {
+  if (pattern.kind === 'literal' && pattern.value === null) return call('like', BOOLEAN, [value, pattern]);
   if (pattern.kind !== 'literal' && escapeCharacter === undefined) {
     return call('like', BOOLEAN, [value, call('replace', TEXT, [pattern, text('!'), text('!!')])]);
   }
@@ -38,8 +39,9 @@ const CLASSES: Readonly<Record<string, string>> = {
   '[:punct:]': '!-/:-@\\[-`{-~',
 };
 
-const TOKEN = /\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]])*\]|\(\?.?|./gs;
-const MEMBER = /\[:\w+:\]|\\.|./gs;
+const TOKEN = /\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]])*\]|\(\?.?|\{\d+(?:,\d*)?\}|./gsu;
+/** A named class, or a character and the one that ends its range. */
+const MEMBER = /\[:\w+:\]|\\[dws]|(\\.|.)(?:-(\\.|.))?/gsu;
 
 function unportable(token: string): never {
   throw fault(
@@ -48,24 +50,33 @@ function unportable(token: string): never {
   );
 }
 
-function escaped(token: string): string {
-  return /^\\[^tnrf\W]/.test(token) ? unportable(token) : token;
+/** One character, escaped or not. `marks` stand for themselves here, but not on every engine. */
+function portableCharacter(token: string, marks: string): string {
+  if (/^\\[^tnrf\W]/.test(token)) return unportable(token);
+  return token.length === 1 && marks.includes(token) ? `\\${token}` : token.replace(/^\\(?=\P{ASCII})/u, '');
 }
 
-function portableMember(member: string): string {
-  if ('[]&'.includes(member)) return `\\${member}`;
-  return CLASSES[member] ?? (member.startsWith('[:') ? unportable(member) : escaped(member));
+function portableMember(member: string, first?: string, last?: string): string {
+  if (first === undefined) return CLASSES[member] ?? unportable(member);
+  return [first, last].flatMap((end) => (end ? portableCharacter(end, '[]&$:.=-') : [])).join('-');
 }
 
 function portableToken(token: string, dotMatchesAll: boolean): string {
   if (token === '.') return dotMatchesAll ? '(?:[^\\n]|\\n)' : '[^\\n]';
   if (token.startsWith('(?')) return token === '(?:' ? token : unportable(token);
-  if (token.startsWith('[') && token.length > 1)
-    return `[${token.slice(1, -1).replace(MEMBER, portableMember)}]`;
+  const [, opening, inside] = /^(\[\^?)(.*)\]$/s.exec(token) ?? [];
+  if (inside !== undefined) return `${opening}${inside.replace(MEMBER, portableMember)}]`;
   const members = CLASSES[token.toLowerCase()];
   if (members) return token in CLASSES ? `[${members}]` : `[^${members}]`;
-  return escaped(token);
+  return portableCharacter(token, ']{}');
 }
+
+/** Only with the `u` flag does JavaScript read whole characters, and it then takes few escaped marks. */
+const inJavaScript = (pattern: string) =>
+  new RegExp(
+    pattern.replace(/\\(\W)/g, (_, mark: string) => `\\u{${mark.charCodeAt(0).toString(16)}}`),
+    'u',
+  );
 
 /** REGEXP and its kin, which match the whole text. */
 export function regexp(value: Expr, pattern: Expr, flags = ''): Expr {
@@ -75,7 +86,7 @@ export function regexp(value: Expr, pattern: Expr, flags = ''): Expr {
   const source = literalText(pattern, 'A regular expression');
   const portable = source.replace(TOKEN, (token) => portableToken(token, flags.includes('s')));
   try {
-    new RegExp(portable);
+    inJavaScript(portable);
   } catch (error) {
     throw fault(
       'signature',

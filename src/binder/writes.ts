@@ -86,12 +86,13 @@ export function bindChange(
   environment: Environment,
 ): Write {
   const { path } = table;
-  const scope = rootScope(environment, scopeColumns(table, path.at(-1), path.at(-1)));
+  const name = path.at(-1);
+  const scope = rootScope(environment, scopeColumns(table, name, name), name);
   const where = statement.where && bindCondition(statement.where, scope);
   if (statement.kind === 'delete') return { kind: 'delete', path, where };
   const assignments = statement.assignments.map(({ column, value }) => {
-    const { name, type } = findColumn(column, table.columns);
-    return [name, bindStored(value, type, scope)] as const;
+    const target = findColumn(column, table.columns);
+    return [target.name, bindStored(value, target.type, scope)] as const;
   });
   return { kind: 'update', path, assignments, where };
 }

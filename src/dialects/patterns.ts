@@ -7,9 +7,10 @@ export function patternPrimitives(whole: (text: string, pattern: string) => stri
   return { matches, fits: matches, finds };
 }
 
-/** Makes a pattern match only the whole text. Its flag has to stay first. */
+/** Makes a pattern match only the whole text. Its flag has to stay first, and its `$` may not stop at a last line break. */
 export const anchored = (pattern: string, start = '\\A', end = '\\z') =>
-  pattern.replace(/^(\(\?i\))?/, `$1${start}`) + end;
+  pattern.replace(/\\.|\$/gs, (token) => (token === '$' ? end : token)).replace(/^(\(\?i\))?/, `$1${start}`) +
+  end;
 
 /** Engines also read NaN, hexadecimal, underscores or whatever digits come first; this is all that they may be shown. */
 export const NUMERAL = '[-+]?(?:[0-9]+(?:[.][0-9]*)?|[.][0-9]+)(?:[Ee][-+]?[0-9]{1,3})?';

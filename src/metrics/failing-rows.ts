@@ -5,12 +5,14 @@ import { BOOLEAN, INTEGER } from '../sql/types.js';
 import { contains, isWindow, mapOperands } from '../sql/walk.js';
 import { windowed } from './passes.js';
 
+/** What a query of the rows calls them. */
+export const nameOf = ({ from }: Rows): string | undefined =>
+  from.kind === 'table' ? from.path.at(-1) : from.kind === 'derived' ? from.alias : undefined;
+
 /** Names the table of each column, so that a subquery cannot take it for one of its own. */
 export function qualifiedBy(rows: Rows, expr: Expr): Expr {
-  const { from } = rows;
-  const table = from.kind === 'table' ? from.path.at(-1) : from.kind === 'derived' ? from.alias : undefined;
   return expr.kind === 'column'
-    ? { ...expr, table: expr.table ?? table }
+    ? { ...expr, table: expr.table ?? nameOf(rows) }
     : mapOperands(expr, (operand) => qualifiedBy(rows, operand));
 }
 
@@ -24,7 +26,7 @@ export function isOrphan(
   const keys = {
     kind: 'derived',
     query: sql.select(otherKey, { from, where }),
-    alias: 'reference_keys',
+    alias: nameOf(rows)?.toLowerCase() === 'reference_keys' ? 'other_keys' : 'reference_keys',
   } as const;
   const same = sql
     .columnsOf(keys.query, keys.alias)

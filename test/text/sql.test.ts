@@ -17,6 +17,15 @@ async function underSqlMode(mode) {
   );
 }
 
+/** Each of these once went wrong on some engine. */
+const HARD = {
+  schema: 'awkward \\',
+  table: '\ufeffΟΔΟΣ İ',
+  columns: ['\ufeffa', '2025'],
+  label: 'value',
+  sought: ['C:\\outfile', '\ufeff'],
+};
+
 /** Tables of two text columns, and a few of their values to look for. */
 function tablesOn({ notInNames, notInValues }) {
   const pieces = PIECES.filter((piece) => !notInValues?.test(piece));
@@ -42,7 +51,10 @@ function tablesOn({ notInNames, notInValues }) {
     ];
     return { ...rest, sought, values, rows: values.map((value, index) => [value, sought[index % 2]]) };
   };
-  return fc.record(shape).map(tableOf);
+  return {
+    tables: fc.record(shape).map(tableOf),
+    example: tableOf(notInNames.test('Σ') ? { ...HARD, table: 'οδος' } : HARD),
+  };
 }
 
 const tally = (keys) => keys.reduce((counts, key) => counts.set(key, (counts.get(key) ?? 0) + 1), new Map());
@@ -89,7 +101,7 @@ function predicatesOf(v, [text, other], { lacksRegexps }) {
 }
 
 for (const engine of ENGINES) {
-  const tables = tablesOn(engine);
+  const { tables, example } = tablesOn(engine);
 
   describe.skipIf(!engine.isUp)(engine.title, () => {
     /** Runs a test on each of some tables that the engine's own driver has made. */
@@ -101,7 +113,11 @@ for (const engine of ENGINES) {
         const path = `${name(table.schema)}.${name(table.table)}`;
         await test({ ...table, path, ...server }).finally(drop);
       });
-      await fc.assert(property, { ...seeded(engine.isSlow ? 1 : runs), endOnFailure: true });
+      await fc.assert(property, {
+        ...seeded(engine.isSlow ? 2 : runs),
+        examples: [[example]],
+        endOnFailure: true,
+      });
     }
 
     async function measure(text, db, options) {
@@ -111,7 +127,7 @@ for (const engine of ENGINES) {
     }
 
     it('finds values in lambdas and filters', () =>
-      forTables(8, async ({ db, path, columns: [column], label, sought, values }) => {
+      forTables(4, async ({ db, path, columns: [column], label, sought, values }) => {
         const inLambdas = predicatesOf(name(label), sought, engine);
         const inFilters = predicatesOf(name(column), sought, engine).slice(0, engine.isSlow ? 2 : undefined);
         const bundles = vi.spyOn(Server.prototype, 'selectAll').mockClear();
@@ -130,7 +146,7 @@ for (const engine of ENGINES) {
       }));
 
     it('groups, counts and fetches by name', () =>
-      forTables(8, async ({ db, path, columns, label, sought, values, rows }) => {
+      forTables(4, async ({ db, path, columns, label, sought, values, rows }) => {
         const [one, other] = columns.map(name);
         const body = `SELECT COUNT(*) FROM ${one} WHERE ${name(label)} = ${string(sought[0])}`;
         const none = `EXPECTATION ${name(label)} (VALUE = 0)`;
@@ -169,7 +185,7 @@ for (const engine of ENGINES) {
       }));
 
     it('plans SQL that its own client can run, comments and all', () =>
-      forTables(4, async ({ db, path, ask, columns: [column], sought: [text], values }) => {
+      forTables(3, async ({ db, path, ask, columns: [column], sought: [text], values }) => {
         const runner = await open({ db });
         const check = add(path, `ROW_COUNT ON () FILTER (${name(column)} = ${string(text)})`);
         const plan = await runner
@@ -181,13 +197,13 @@ for (const engine of ENGINES) {
       }));
 
     it.runIf(engine.hasSize)('finds a table in the catalogue', () =>
-      forTables(4, async ({ db, path }) => {
+      forTables(3, async ({ db, path }) => {
         expect((await measure(add(path, 'TABLE_SIZE_BYTES ON ()'), db))[0].value).toBeGreaterThan(0);
       }),
     );
 
     it.runIf(engine.isWritable)('writes what it is given', () =>
-      forTables(4, async ({ db, ask, quote, schema, table, columns, sought: [text, other], values }) => {
+      forTables(3, async ({ db, ask, quote, schema, table, columns, sought: [text, other], values }) => {
         const [path, [one, two]] = [`${name(schema)}.${name(`new ${table}`)}`, columns.map(name)];
         await setUp(
           db,

@@ -1,5 +1,5 @@
 import { fault } from '../../core/diagnostic.js';
-import { qualifiedBy } from '../../metrics/failing-rows.js';
+import { nameOf, qualifiedBy } from '../../metrics/failing-rows.js';
 import { counted, scan } from '../../metrics/measurement.js';
 import type { Input, Measurement, Side } from '../../metrics/metric.js';
 import { descendants, type Query, type TableParameter } from '../../parser/index.js';
@@ -49,7 +49,8 @@ export function bindBody(
 ): BoundBody {
   const sides = [input, input.reference ?? input];
   const given = statement.parameters.map((parameter, index) => argumentOf(parameter, sides[index] ?? input));
-  const scope = { ...rootScope({ zone: input.zone, table: lookups.table }), commonTables: given };
+  const root = rootScope({ zone: input.zone, table: lookups.table }, [], nameOf(input.rows));
+  const scope = { ...root, commonTables: given };
   const simple = body && given[0] && bindOverRows(body, given[0], input.rows, scope, statement.notNull);
   if (simple?.measurement) return { ...simple, measurement: simple.measurement };
 

@@ -29,7 +29,7 @@ const ltrim: Primitives['ltrim'] = (operands, call) => {
     : trimmed;
 };
 
-const matches = (text: string, pattern: string) => `regexp_full_match(${text}, ${string(pattern)})`;
+const matches = (text: string, pattern: string) => `regexp_full_match(${text}, ${literal(pattern)})`;
 
 export const dialect: Dialect = {
   ...syntax,

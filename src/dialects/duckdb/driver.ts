@@ -21,7 +21,7 @@ const INTERRUPT_EVERY_MILLISECONDS = 20;
 
 // The client's decoder drops U+FEFF from the start of a text, which would make two groups or two names one.
 const keepingMarks = new TextDecoder('utf-8', { ignoreBOM: true });
-textDecoder.decode = (bytes) => keepingMarks.decode(bytes);
+textDecoder.decode = keepingMarks.decode.bind(keepingMarks);
 
 export async function open(path: string, { isWritable }: DriverOptions): Promise<Driver> {
   const instance = await DuckDBInstance.create(path, {

@@ -86,6 +86,11 @@ export class Prober {
 function answersOf(scan: Scan, { rows, now }: Fetched): Answers {
   const { groups } = scan.rows;
   const keys = rows.map((row) => groupKey(toCells(row, groups)));
+  // One would take the other's place, and could hide its failure.
+  if (new Set(keys).size < keys.length)
+    throw fault('type', 'Two groups differ only in what cannot be shown, such as nanoseconds', {
+      hint: 'Group by something coarser, in a view.',
+    });
   return new Map(
     scan.outputs.flatMap(({ probes }, index) => {
       const texts = rows.map((row) => row[groups.length + index]);

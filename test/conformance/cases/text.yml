@@ -55,6 +55,12 @@
     - ["ROW_COUNT ON () FILTER (v REGEXP 'ab1.*')", 1]
     - ["ROW_COUNT ON () FILTER (REGEXP_LIKE(v, 'ab1.*', 's'))", 2]
     - ["ROW_COUNT ON () FILTER (v REGEXP '^a\\\\.b$')", 1]
+    - ["ROW_COUNT ON () FILTER (v REGEXP 'ab1$\\\\s*')", 1]
+  queries:
+    - - >-
+        SELECT '😁' REGEXP '[😀-😎]', 'é' REGEXP '\\é', '{a}' REGEXP '{a}', 'aa]' REGEXP 'a{2}]', ',' REGEXP '[+--]',
+        '-' REGEXP '[\\d-x]', ':' REGEXP '[:a:]', '.' REGEXP '[.a.]', '$' REGEXP '[$]', ']' REGEXP '[^]a]', 'a' LIKE NULL
+      - [true, true, true, true, true, true, true, true, true, false, null]
 
 - name: types that compare their own way
   only: [postgres]

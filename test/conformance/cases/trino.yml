@@ -117,3 +117,12 @@
         "SELECT at::TIMESTAMP_TZ, n::INT, REPLACE(n, '', 'x') FROM $t WHERE v = 10",
         ["2026-10-20T11:00:00Z", 12, " 12 "],
       ]
+
+- name: groups that would be shown alike are refused
+  only: [trino]
+  tables:
+    t:
+      columns: { at: TIMESTAMP(9), v: INTEGER }
+      rows: [["2026-10-20 12:00:00.000000001", null], ["2026-10-20 12:00:00.000000002", 1]]
+  checks:
+    - ["NULL_COUNT ON (v) WITHIN GROUP (at) EXPECTATION e (VALUE = 0)", null, error, nanoseconds]

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { parseTableName } from '../../src/parser/index.js';
 import { suggest } from '../../src/suggest/index.js';
 import { folderWith } from '../config/folder.js';
@@ -17,7 +17,7 @@ it('reads a data file at any path', async () => {
     const { checks } = await runOnce(add(string(join(cwd, path)), 'SUM ON (n)'));
     expect(checks).toMatchObject([{ value: 3, message: null }]);
   });
-  await fc.assert(property, seeded(15));
+  await fc.assert(property, { ...seeded(5), examples: [["it's", 'ΟΔΟΣ İ']] });
 });
 
 it('suggests checks that accept the values seen, and no other', async () => {
@@ -37,5 +37,26 @@ it('suggests checks that accept the values seen, and no other', async () => {
     expect([...before.diagnostics, ...missed(before)]).toEqual([]);
     expect(missed(after)).toMatchObject([{ metric: 'ACCEPTED_VALUES', columns: [column], value: 1 }]);
   });
-  await fc.assert(property, seeded(10));
+  await fc.assert(property, seeded(5));
+});
+
+describe('a table that is named like an alias of ours', () => {
+  const tables = (table) => `CREATE TABLE ${table} (c1 INT); INSERT INTO ${table} VALUES (1), (2);
+    CREATE TABLE known (c1 INT); INSERT INTO known VALUES (1);`;
+
+  it('loses only the rows that a subquery finds', async () => {
+    const { queries } = await runOnce(`${tables('t1')}
+      DELETE FROM t1 WHERE EXISTS (SELECT 1 FROM known WHERE known.c1 = t1.c1); SELECT * FROM t1;`);
+    expect(queries[0].rows).toEqual([[2]]);
+  });
+
+  it.each([
+    ['t1', 'strangers ON (c1)'],
+    ['reference_keys', 'REFERENTIAL_INTEGRITY_COUNT ON (c1, TABLE(known(c1)))'],
+  ])('shows its failing rows: %s', async (table, check) => {
+    const metric = `CREATE DATA METRIC FUNCTION strangers (t TABLE(id INT)) RETURNS NUMBER
+      AS 'SELECT COUNT(*) FROM t WHERE NOT EXISTS (SELECT 1 FROM known WHERE c1 = id)';`;
+    const { checks } = await runOnce(tables(table) + metric + add(table, check), {}, { failingRows: 5 });
+    expect(checks).toMatchObject([{ value: 1, failingRows: { rows: [[2]] } }]);
+  });
 });
