@@ -153,7 +153,7 @@
     - ['NULL_COUNT ON ("createdat")', null, error, "Did you mean createdAt?"]
 
 - name: duplicates beyond the first ten thousand rows
-  except: [trino, mssql]
+  only: [duckdb, postgres, mysql, mariadb]
   tables:
     t:
       columns: { v: INTEGER, g: INTEGER }
