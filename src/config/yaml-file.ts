@@ -1,15 +1,18 @@
 import {
   type Alias,
-  type Document,
+  Composer,
+  type CST,
+  Document,
   type DocumentOptions,
   isAlias,
   isMap,
   isNode,
   isScalar,
   isSeq,
+  Lexer,
   LineCounter,
   type ParseOptions,
-  parseDocument,
+  Parser,
   type SchemaOptions,
   type YAMLError,
 } from 'yaml';
@@ -17,7 +20,7 @@ import { type DmfError, fault, messageOf } from '../core/diagnostic.js';
 import { findPasted } from '../core/pasted.js';
 import type { Position, Source, Span } from '../core/span.js';
 import { hidePasswords } from './passwords.js';
-import { resolveAliases, TOO_DEEP } from './yaml-aliases.js';
+import { MOST_LEVELS, resolveAliases, TOO_DEEP } from './yaml-aliases.js';
 import { looksPasted, type Slip, slipIn, slipInKeys } from './yaml-pasted.js';
 
 /** The keys and list positions that lead to a value. */
@@ -121,13 +124,27 @@ export class YamlFile {
     const { text, file } = this.source;
     if (text.length > MOST_CHARACTERS)
       throw fault('usage', `${file} is over the limit for YAML, which is ${MOST_CHARACTERS} characters`);
-    const defaults = { lineCounter: this.lines, prettyErrors: false, merge: true, stringKeys: true };
-    try {
-      // YAML lets a lone CR end a line, and the library does not.
-      return parseDocument(text.replace(/\r(?!\n)/g, '\n'), { ...defaults, ...this.options });
-    } catch (error) {
-      throw error instanceof RangeError ? fault('config', TOO_DEEP, { file }) : error;
+    const composer = new Composer({ merge: true, stringKeys: true, ...this.options });
+    const [document = new Document(), second] = composer.compose(this.tokens(), true, text.length);
+    if (!second || document.errors.length > 0) return document;
+    throw fault('config', 'This starts a second YAML document', {
+      ...this.placeAt([second.range[0], second.range[0] + 1]),
+      hint: 'Remove the --- line, or split the file there.',
+    });
+  }
+
+  /** The library's own loop, but one that stops as soon as the nesting is too deep. */
+  private *tokens(): Iterable<CST.Token> {
+    const parser = new Parser(this.lines.addNewLine);
+    this.lines.addNewLine(0);
+    // YAML lets a lone CR end a line, and the library does not.
+    for (const lexeme of new Lexer().lex(this.source.text.replace(/\r(?!\n)/g, '\n'))) {
+      yield* parser.next(lexeme);
+      // The stack also holds the document and a scalar.
+      if (parser.stack.length > MOST_LEVELS + 2)
+        throw fault('config', TOO_DEEP, this.placeAt([parser.offset, parser.offset]));
     }
+    yield* parser.end();
   }
 
   /** A password that starts with a star is read as an alias. */
@@ -146,7 +163,6 @@ export class YamlFile {
   private syntaxFault({ code, message, pos }: YAMLError): DmfError {
     const { text } = this.source;
     const place = this.placeAt(pos);
-    if (code === 'RESOURCE_EXHAUSTION') return fault('config', TOO_DEEP, place);
     // The parser may trip a line after what misled it.
     const { line } = place.span.start;
     const [from = 0, to] = [this.lines.lineStarts[line - 2], this.lines.lineStarts[line]];

@@ -76,6 +76,7 @@ describe("in dbt's YAML", () => {
 
   test.each([
     ['name: “t”', ':5 Found a curly quote'],
+    ['name: t\n    loaded_at_query: “SELECT MAX(a) FROM {{ this }}”', ':6 Found a curly quote'],
     ["name: t\n    schema: x\n    identifier: “{{ var('x', 'y') }}”", ':7 Found a curly quote'],
     [`name: t\n    ${NBSP}${NBSP}freshness: null`, ':6 Found a no-break space'],
     [`name: t\n    freshness${ZWSP}: null`, ':6 Found an invisible character'],
@@ -97,6 +98,14 @@ describe("in dbt's YAML", () => {
     expect((await read(files)).diagnostics.map(told)).toEqual([
       expect.stringContaining('dbt_project.yml:3 Found a curly'),
     ]);
+  });
+
+  test('a file whose keys all have them is not passed over', async () => {
+    const files = {
+      'models/a.yml': sourcesYaml('a', 'name: t'),
+      'models/b.yml': '“sources”: [{“tables”: []}]',
+    };
+    expect(await refusal(read(files))).toContain('b.yml:1 Found a curly quote');
   });
 
   test('prose may hold them', async () => {

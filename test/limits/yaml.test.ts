@@ -29,13 +29,14 @@ describe('YAML', () => {
     ['too many aliases', `- &a x\n- [${'*a,'.repeat(100_001)}]`, /^a.yml:2 .*too many aliases/],
     ['an alias of itself', 'a: 1\nb: &b [*b]', /^a.yml:2 .*inside its own anchor/],
     ['201 levels', nested(201), /^a.yml:1 .*the limit is 200 levels/],
-    ['more levels than the stack holds', nested(20_000), /^a.yml:1 .*the limit is 200 levels/],
-    ['as many in a block', `${'- '.repeat(20_000)}a\nb: 1`, /the limit is 200 levels/],
+    ['more levels than the stack holds', nested(4_000_000), /^a.yml:1 .*the limit is 200 levels/],
+    ['as many in a block', `${'- '.repeat(20_000)}a\nb: 1`, /^a.yml:1 .*200 levels/],
     [
       'levels made of aliases',
       `a0: &a0 x\n${lines(300, (n, m) => `a${n}: &a${n} [*a${m}]`)}`,
       /^a.yml:201 .*200 levels/,
     ],
+    ['a second document', 'a: 1\n---\nb: 2', /^a.yml:2 This starts a second YAML document/],
     ['too much text', '#'.repeat(16_000_001), /a.yml is over the limit for YAML/],
   ])('with %s is refused', (_, text, expected) => {
     expect(faultIn(text)).toMatch(expected);

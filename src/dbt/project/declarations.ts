@@ -32,7 +32,7 @@ interface Block {
 }
 
 /** Most of a project's YAML describes models. `tables` also finds a file whose `sources` is misspelt. */
-const MAY_HOLD_SOURCES = /\b(?:sources|tables)["']?\s*:|^source/im;
+const MAY_HOLD_SOURCES = /\b(?:sources|tables)["'\u2019\u201D]?\s*:|^source/im;
 
 export const labelOf = ({ sourceName, name }: Declaration): string => `${sourceName}.${name}`;
 

@@ -102,6 +102,7 @@ function queryOf(query: Value, parts: object): (relation: string) => string {
     const sql = query.required(TEXT);
     return () => sql;
   }
+  query.file.refusePasted(query.path, query.written);
   // The interpreter has no value that both prints as text and has attributes.
   const template = String(query.written).replace(PART_OF_THIS, 'this_parts.');
   const render = (relation: string) =>
