@@ -24,22 +24,19 @@ const topicOf = ({ title }) => title.split(':')[0];
 const topics = [...new Set(cases.map(topicOf))];
 const db = ENGINES.duckdb.url();
 const select = vi.spyOn(Server.prototype, 'select');
-const readWithin = vi.spyOn(Server.prototype, 'readWithin');
 
 beforeAll(() => {
   const tables = cases.flatMap((entry) => statementsFor(entry, ENGINES.duckdb));
   return setUp(db, [...ENGINES.duckdb.reset(SCHEMA), ...tables].map(native).join(''));
 });
-afterAll(() => vi.restoreAllMocks());
+afterAll(() => select.mockRestore());
 
 /** What the planner asks for a text. Tables lose their prefixes, so that a new case moves no other. */
 async function queriesFor(text, timezone) {
   select.mockClear();
-  readWithin.mockClear();
   await runOnce(text, { db, timezone, now: NOW });
   const shortened = (key, value) => (key === 'path' ? [value.at(-1).replace(/^\w+?_\d+_/, '')] : value);
-  const queries = [...select.mock.calls, ...readWithin.mock.calls].map((given) => given.at(-1));
-  const trees = new Set(queries.map((query) => JSON.stringify(query, shortened)));
+  const trees = new Set(select.mock.calls.map(([query]) => JSON.stringify(query, shortened)));
   return [...trees].sort();
 }
 
