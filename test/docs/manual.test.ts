@@ -105,6 +105,13 @@ const EXAMPLES = {
   'docs/api.md': [elsewhere('test/cli/api.test.ts'), elsewhere('test/cli/api.test.ts')],
   'docs/architecture.md': [elsewhere('.ci/run', 'scripts/servers start')],
   'docs/authoring.md': [commands(), commands()],
+  'docs/benchmark.md': [
+    async (text) => {
+      const [, ...workloads] = /^npm run bench -- (\w+) (\w+)/.exec(text);
+      const line = `"${process.execPath}" "${join(ROOT, 'bench/run.mjs')}" ${workloads.join(' ')} --runs 1`;
+      expect((await succeeds(worldOn(url), line)).match(/dmf run \/ bare script = \d/g)).toHaveLength(2);
+    },
+  ],
   'docs/checks.md': [elsewhere('test/docs/examples.test.ts'), elsewhere('test/docs/examples.test.ts')],
   'docs/configuration.md': [
     config(
