@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import http from 'node:http';
@@ -168,7 +168,7 @@ describe('a fault of Trino is one line, and other connections finish, when', () 
   it('the server never answers', async () => expectOneLine((await silentServer()).port, /no answer in 2 s/));
 });
 
-describe('TLS to Trino', () => {
+describe.skipIf(!process.env.CI && spawnSync('openssl', ['version']).status !== 0)('TLS to Trino', () => {
   const folder = mkdtempSync(join(tmpdir(), 'dmf-'));
   const [key, cert] = [join(folder, 'key.pem'), join(folder, 'cert.pem')];
   beforeAll(() => {
