@@ -89,7 +89,7 @@ const [command] = await ship({
   supported: { 'dynamic-import': false },
   // With no navigator, as before Node 21, pg loads all of fetch to learn where it runs.
   define: { 'import.meta.url': '__filename', navigator: '{ "userAgent": "Node.js" }' },
-  minifyWhitespace: true,
+  minify: true,
   lineLimit: 200,
   write: false,
 });

@@ -3,6 +3,7 @@
 import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
+import { crc32 } from 'node:zlib';
 
 /** Set by the build. It holds a hash of the bundle, since V8 tells two sources apart only by their length. */
 declare const BUNDLE: string;
@@ -12,9 +13,14 @@ const bundle = join(__dirname, BUNDLE);
 const command = /^[a-z]{1,12}$/.exec(process.argv[2] ?? '')?.[0] ?? 'repl';
 const cache = `${bundle}.${command}.${process.version}.${process.arch}.cache`;
 
+/** It follows the bytecode, as V8 would run damaged bytecode unchecked. */
+const checksumOf = (bytecode: Buffer) => Buffer.from(Uint32Array.of(crc32(bytecode)).buffer);
+
 function readCache(): Buffer | undefined {
   try {
-    return readFileSync(cache);
+    const bytes = readFileSync(cache);
+    const bytecode = bytes.subarray(0, -4);
+    return checksumOf(bytecode).equals(bytes.subarray(-4)) ? bytecode : undefined;
   } catch {
     return undefined;
   }
@@ -30,8 +36,8 @@ function writeCache(): void {
     return;
   }
   try {
-    // V8 checks only the header and the length, and crashes on the holes that a power cut would leave.
-    writeFileSync(draft, script.createCachedData(), { flush: true });
+    const bytecode = script.createCachedData();
+    writeFileSync(draft, Buffer.concat([bytecode, checksumOf(bytecode)]));
     renameSync(draft, cache);
   } catch {
     rmSync(draft, { force: true });

@@ -30,12 +30,17 @@ test('first runs at once leave one cache, which the next run takes', async () =>
   expect(statSync(caches()[0]).ino).toBe(ino);
 });
 
-test('a cache that is empty, cut short or of another V8 is replaced', async () => {
+test('a cache that is empty, cut short, damaged or of another V8 is replaced', async () => {
   const { run, caches } = installed();
   const first = await run();
   const whole = readFileSync(caches()[0]);
   const foreign = Buffer.from(whole).fill(1, 4, 8);
-  for (const bytes of [Buffer.alloc(0), whole.subarray(0, whole.length / 2), foreign]) {
+  for (const bytes of [
+    Buffer.from(whole).fill(0, 5000, 9000),
+    Buffer.alloc(0),
+    whole.subarray(0, whole.length / 2),
+    foreign,
+  ]) {
     writeFileSync(caches()[0], bytes);
     expect(await run()).toEqual(first);
     expect(readFileSync(caches()[0]).equals(bytes)).toBe(false);
