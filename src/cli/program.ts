@@ -7,6 +7,7 @@ import { didYouMean } from '../core/suggest.js';
 import { COMMANDS, type CommandSpec } from './commands.js';
 import { withCommandFirst } from './dbt-flags.js';
 import { FLAGS, type Flag, type FlagName, type Flags } from './flags.js';
+import { overwrites } from './overwrites.js';
 import { print } from './streams.js';
 
 const OVERVIEW = `
@@ -44,8 +45,11 @@ export async function runProgram(given: readonly string[]): Promise<number> {
 
   for (const spec of COMMANDS) {
     const command = define(program, spec).action(async () => {
-      const { action } = await spec.load();
-      exitCode = await action(command.args, command.opts());
+      const lost = overwrites(command.args, command.opts());
+      exitCode =
+        lost.length > 0
+          ? await (await import('./deliver.js')).complain(lost, {})
+          : await (await spec.load()).action(command.args, command.opts());
     });
   }
 
