@@ -3,6 +3,8 @@ import { DuckDBInstance } from '@duckdb/node-api';
 import { escapeId } from 'mysql2';
 import pg from 'pg';
 import { onTestFinished, vi } from 'vitest';
+// It makes DuckDB's client keep a leading U+FEFF, which SQL Server's stand-in needs too.
+import '../../src/dialects/duckdb/driver.js';
 import * as mssqlDriver from '../../src/dialects/mssql/driver.js';
 import { folderWith } from '../config/folder.js';
 import { HAS_SQLGLOT, startSqlglot } from '../mssql/sqlglot.js';
