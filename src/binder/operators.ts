@@ -68,11 +68,12 @@ function timeArithmetic(operator: string, left: Expr, right: Expr, zone: string)
     } = unify([left, right], zone);
     return type.kind === 'date' ? dateDiff('day', from, to, zone) : elapsed(from, to);
   }
-  if (isTime(left.type) && (operator === '+' || operator === '-')) {
+  const isAmount = right.type.kind === 'interval' || right.type.kind === 'integer';
+  if (isTime(left.type) && isAmount && (operator === '+' || operator === '-')) {
     const amount = operator === '-' ? negate(right) : right;
     if (right.type.kind === 'interval')
       return addSeconds(left.type.kind === 'date' ? asTime(left, 'naive', zone) : left, amount);
-    if (left.type.kind === 'date' && right.type.kind === 'integer') return dateAdd('day', amount, left, zone);
+    if (left.type.kind === 'date') return dateAdd('day', amount, left, zone);
   }
   throw fault('type', `${typeLabel(left.type)} ${operator} ${typeLabel(right.type)} has no meaning`, {
     hint: 'Use DATEADD, DATEDIFF or an INTERVAL.',

@@ -51,3 +51,11 @@ test('no text makes the parser, the formatters, the evaluator or lint throw or h
   // Texts that all stopped at their first word would prove nothing.
   for (const count of Object.values(reached)) expect(count).toBeGreaterThan(reached.texts / 100);
 });
+
+test('a time less a text is a fault of the metric', () => {
+  const text =
+    "CREATE DATA METRIC FUNCTION m (t TABLE(a DATE)) RETURNS NUMBER AS $$SELECT COUNT(a - 'x') FROM t$$";
+  expect(lintOffline([{ text }])).toMatchObject([
+    { code: 'signature', message: expect.stringContaining('has no meaning') },
+  ]);
+});
