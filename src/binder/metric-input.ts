@@ -6,7 +6,7 @@ import { formatExpression } from '../parser/index.js';
 import * as sql from '../sql/build.js';
 import type { Rows } from '../sql/probe.js';
 import type { Expr } from '../sql/tree.js';
-import { typeLabel } from '../sql/types.js';
+import { isNumber, type SqlType, type TypeKind, typeLabel } from '../sql/types.js';
 import { bindCondition } from './expressions.js';
 import { findColumn, storedName } from './names.js';
 import { bindQuery, rootScope } from './queries.js';
@@ -122,8 +122,12 @@ function inputOf(metric: Metric, own: Operand, other?: Operand): Input {
   return { ...sideOf(metric, own, other), reference: other && sideOf(metric, other, own) };
 }
 
-const readAsText = (column: string) =>
-  `To read it as text, list the file under tables in dmf.yml, with columns: { ${column}: VARCHAR }.`;
+function fileHint(column: string, type: SqlType, wanted: readonly TypeKind[]): string | undefined {
+  const remedy = 'list the file under tables in dmf.yml, with';
+  if (wanted.includes('text')) return `To read it as text, ${remedy} columns: { ${column}: VARCHAR }.`;
+  if (!isNumber(type) || !wanted.includes('naive')) return undefined;
+  return `If it holds a spreadsheet's serial dates, such as 46315, ${remedy} date_format: spreadsheet and columns: { ${column}: TIMESTAMP }. For 20261020, date_format is "%Y%m%d".`;
+}
 
 function sideOf(
   { name: metric, signature: { accepts } }: Metric,
@@ -136,7 +140,7 @@ function sideOf(
     if (type.kind !== 'unknown') {
       throw fault('type', `${metric} needs ${accepts.label}, but ${name} is ${typeLabel(type)}`, {
         span,
-        hint: type.note ?? (isFile && accepts.kinds.includes('text') ? readAsText(name) : undefined),
+        hint: type.note ?? (isFile ? fileHint(name, type, accepts.kinds) : undefined),
       });
     }
     // A column with no values has no type of its own.

@@ -7,7 +7,17 @@ import { type Sections, sectionsOf } from './sections.js';
 import type { ConnectionSettings } from './settings.js';
 import { readSource } from './sources.js';
 import { targetIn } from './targets.js';
-import { BOOLEAN, DECIMAL_SEPARATOR, DELIMITER, RETENTION, SECONDS, TEXT, THREADS, ZONE } from './values.js';
+import {
+  BOOLEAN,
+  DECIMAL_SEPARATOR,
+  DELIMITER,
+  ENCODING,
+  RETENTION,
+  SECONDS,
+  TEXT,
+  THREADS,
+  ZONE,
+} from './values.js';
 import type { Environment } from './variables.js';
 import { YamlFile } from './yaml-file.js';
 
@@ -84,6 +94,7 @@ function tableOf(entry: Entry, folder: string): () => DataFileSpec {
       dateFormat: entry.get('date_format')?.as(TEXT),
       decimalSeparator: entry.get('decimal_separator')?.as(DECIMAL_SEPARATOR),
       delimiter: entry.get('delimiter')?.as(DELIMITER),
+      encoding: entry.get('encoding')?.as(ENCODING),
       columns: columns && Object.fromEntries(columns),
     };
   };

@@ -65,6 +65,17 @@ export const DECIMAL_SEPARATOR: Kind<'.' | ','> = {
   read: (text) => (text === '.' || text === ',' ? text : undefined),
 };
 
+export const ENCODING: Kind<string> = {
+  wanted: 'an encoding, such as windows-1252, windows-1251, shift_jis or gbk',
+  read(text) {
+    try {
+      return new TextDecoder(text).encoding;
+    } catch {
+      return undefined;
+    }
+  },
+};
+
 export const DELIMITER: Kind<string> = {
   wanted: 'one ASCII character, such as ";" or "\\t"',
   read: (text) => (/^[\t -~]$/.test(text) ? text : undefined),

@@ -8,6 +8,8 @@ export interface DataFileSpec {
   readonly decimalSeparator?: '.' | ',';
   /** One ASCII character, for a CSV file that could be split more than one way. */
   readonly delimiter?: string;
+  /** Of a text file that is not Unicode, by a label that `TextDecoder` knows. */
+  readonly encoding?: string;
   /** Snowflake type names by column, in place of the inferred types. */
   readonly columns?: Readonly<Record<string, string>>;
 }

@@ -16,6 +16,7 @@ describe('a file as people save it gives the clean result', () => {
     ['semicolons', CLEAN.replaceAll(',', ';')],
     ['semicolons and decimal commas', CLEAN.replaceAll(',', ';').replaceAll('.', ',')],
     ['tabs', CLEAN.replaceAll(',', '\t'), 't.tsv'],
+    ['tabs, as Excel saves Unicode text', utf16(`\ufeff${CLEAN.replaceAll(',', '\t')}`), 't.txt'],
     ['bars', CLEAN.replaceAll(',', '|')],
     ['a space after each comma', CLEAN.replaceAll(',', ', ')],
     ['quotes after such spaces', '"id", "name", "price"\n1, "Zoë €", 1.5\n2, , -2.25\n'],
@@ -32,6 +33,7 @@ describe('a file as people save it gives the clean result', () => {
     ['a title and a line of spaces', `Prices\n\n${CLEAN}`.replace('\n2', '\n \n2').replaceAll('\n', '\r\n')],
     ['export details', `Exported,2026-01-31\nBy,Ann\n\n${CLEAN}`],
     ['a line that names the delimiter', `sep=;\n${CLEAN.replaceAll(',', ';')}`],
+    ['one that names a rare delimiter', `\ufeff"SEP=^"\r\n${CLEAN.replaceAll(',', '^')}`],
     ['blank lines', `\n${CLEAN.replaceAll('\n', '\n\n')}`],
     ['lines of spaces', CLEAN.replaceAll('\n', '\n  \n')],
     ['bare delimiters below the table', `${CLEAN},,\n,,\n,\n`],
@@ -59,6 +61,21 @@ describe('rows', () => {
       ['3', '4'],
     ]);
   });
+
+  test('bare delimiters at the end are left out with a notice', async () => {
+    const { rows, notices } = await read('t.csv', 'a,b\n1,2\n,\n3,4\n\n,\n,\n');
+    expect(rows).toHaveLength(3);
+    expect(notices).toEqual([expect.stringMatching(/^t\.csv, line 6: .*only delimiters/)]);
+    expect((await read('t.csv', 'a,b\n1,2\n,\n3,4\n\n')).notices).toEqual([]);
+  });
+
+  test.each(['land,2025,2026', 'land,2026-01-01,2026-02-01', 'land,1,2,3', 'land,total,50'])(
+    '%s above amounts is a header',
+    async (header) => {
+      const row = header.replace('land', 'Peru').replace(/,[^,]+/g, ',17');
+      expect((await read('t.csv', `${header}\n${row}\n`)).names).toEqual(header.split(','));
+    },
+  );
 
   test('with one column, a blank line between values is NULL', async () => {
     expect((await read('t.csv', 'a\nx\n\n""\n\n')).rows).toEqual([['x'], [null], ['']]);
@@ -137,6 +154,8 @@ describe('a fault is named', () => {
     ['no bytes', '', /t\.csv is empty/],
     ['only blank lines', '\ufeff\n\n', /t\.csv is empty/],
     ['no header', '1,Ann\n2,Bo\n', /seems to have no header/],
+    ['no header, and text first', 'Ann,31,2026-01-31\nBo,4.5,2026-02-01\n', /seems to have no header/],
+    ['no header, and only text', 'Ann,ann@example.com\nBo,bo@example.com\n', /seems to have no header/],
     ['a name twice', 'id,a,ID\n1,2,3\n', /more than one column named "ID"/],
     ['a row of units', 'who,weight,height\n,kg,cm\nAnn,60,170\nBo,70,180\n', /second row of names or units/],
     ['one unit twice', 'who,width,height\n,cm,cm\nAnn,60,170\nBo,70,180\n', /second row of names or units/],
@@ -150,7 +169,6 @@ describe('a fault is named', () => {
     ],
     ['decimal commas in one column', 'price\n1,5\n2,5\n', /line 2: .*delimiter/],
     ['mixed encodings', Buffer.from('a\n\xc3\xa9\n\xe9\n', 'latin1'), /line 2 is UTF-8 and line 3 is not/],
-    ['a workbook', 'PK\x03\x04', /does not hold the text/],
   ])('%s', async (_, content, message) => {
     expect(await refusal(read('t.csv', content))).toMatch(message);
   });
@@ -162,6 +180,11 @@ describe('a setting settles a doubt', () => {
     expect((await read('t.csv', 'tags\na;b\n', { delimiter: ',' })).rows).toEqual([['a;b']]);
     expect((await read('t.csv', 'price\n1,5\n', { delimiter: ';' })).rows).toEqual([['1.5']]);
     expect(await refusal(read('t.csv', 'a\n1\n', { delimiter: '\\t' }))).toMatch(/one ASCII character/);
+  });
+
+  test('a sep= line', async () => {
+    expect((await read('t.csv', 'sep=;\na;b,c\nx;y,z\n')).rows).toEqual([['x', 'y,z']]);
+    expect(await refusal(read('t.csv', 'sep=;\na;b\n1;2\n3\n'))).toMatch(/line 4: /);
   });
 
   test('columns, for a row that is data after all', async () => {

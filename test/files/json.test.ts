@@ -54,17 +54,22 @@ test('declared types apply to strings and numbers alike', async () => {
   const columns = { x: 'INTEGER' };
   expect((await read('t.json', '[{"x": "007"}, {"x": 8}]', { columns })).rows).toEqual([['7'], ['8']]);
   expect(await read('t.json', '[]', { columns })).toMatchObject({ types: ['BIGINT'], rows: [] });
-  expect(await refusal(read('t.json', '[{"x": 1}, {"x": 1.5}]', { columns }))).toMatch(/record 2: .*"1.5"/);
+  expect(await refusal(read('t.json', '[{"x": 1}, {"x": 1.5}]', { columns }))).toMatch(
+    /record 2 \(line 1\): .*"1.5"/,
+  );
 });
 
 test.each([
-  ['t.jsonl', '{"a": 1}\n{"a": 2}\n{"a": \n{"a": 4}\n', /t\.jsonl, record 3 is not valid JSON/],
-  ['t.json', '[{"a": 1}, {a: 2}]', /t\.json, record 2 is not valid JSON/],
+  ['t.jsonl', '{"a": 1}\n{"a": 2}\n{"a": \n{"a": 4}\n', /t\.jsonl, record 3 \(line 3\) is not valid JSON/],
+  ['t.json', '[{"a": 1}, {a: 2}]', /t\.json, record 2 \(line 1\) is not valid JSON/],
+  ['t.jsonl', '\n{"a": "\\"{"}\r\n\r\n{"a": 2 3}\n{"a": 3}\n', /record 2 \(line 4\) is not valid JSON/],
+  ['t.json', '[\n {\n  "a": [1, "]"]\n },\n {\n  "a": nope\n }\n]', /record 2 \(line 5\) is not valid JSON/],
+  ['t.json', '{\n "a": 1\n}{\n "a": 2\n}\n7', /record 3 \(line 6\) is not an object/],
   ['t.json', '[{"a": 1}, {"a": 2}', /t\.json/],
   ['t.json', '[{"a": 1}, {"a": 2},', /t\.json/],
   ['t.json', '[{"a": 1}]\n[{"a": 2}]', /t\.json/],
-  ['t.json', '[{"a": 1}, null]', /record 2 is not an object/],
-  ['t.json', '[{"a": 1, "a": 2}]', /record 1 has the same key twice/],
+  ['t.json', '[{"a": 1}, null]', /record 2 \(line 1\) is not an object/],
+  ['t.json', '[{"a": 1, "a": 2}]', /record 1 \(line 1\) has the same key twice/],
   ['t.json', '[{"a": 1}, {"A": 2}]', /more than one column named "A"/],
   ['t.json', '{"count": 0, "data": []}', /rows seem to be under "data"/],
   ['t.json', '[]', /holds no records.*columns/],

@@ -56,6 +56,6 @@ test.each([
   const run = async (sql: string) =>
     sql.startsWith('INSERT') ? Promise.reject(fault(code, 'Stopped.')) : [];
   await expect(
-    loadDataFile({ path }, { schema: 's', name: 't', timezone: 'UTC' }, run),
+    loadDataFile({ path }, { schema: 's', name: 't', timezone: 'UTC' }, run, new AbortController().signal),
   ).rejects.toMatchObject({ code });
 });

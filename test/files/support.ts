@@ -4,10 +4,10 @@ import { dirname, join } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { afterAll } from 'vitest';
 import type { DataFileSpec } from '../../src/core/data-file.js';
-import { DmfError, fault, messageOf } from '../../src/core/diagnostic.js';
+import { type Diagnostic, DmfError, fault, messageOf } from '../../src/core/diagnostic.js';
 import { loadDataFile } from '../../src/dialects/duckdb/files/index.js';
 
-export type Settings = Omit<DataFileSpec, 'path'> & { timezone?: string };
+export type Settings = Omit<DataFileSpec, 'path'> & { timezone?: string; signal?: AbortSignal };
 
 const root = mkdtempSync(join(tmpdir(), 'opendmf-test-'));
 const database = await DuckDBInstance.create(':memory:', { autoinstall_known_extensions: 'false' });
@@ -42,10 +42,13 @@ export function folderOf(files: Record<string, string | Buffer> = {}): string {
   return folder;
 }
 
-export async function load(path: string, { timezone = 'UTC', ...settings }: Settings = {}) {
+export async function load(
+  path: string,
+  { timezone = 'UTC', signal = new AbortController().signal, ...settings }: Settings = {},
+) {
   const schema = `file${++schemas}`;
   await run(`CREATE SCHEMA ${schema}`);
-  await loadDataFile({ path, ...settings }, { schema, name: 't', timezone }, run);
+  const { notices } = await loadDataFile({ path, ...settings }, { schema, name: 't', timezone }, run, signal);
   const columns = await run(
     `SELECT column_name, data_type, comment FROM duckdb_columns()
      WHERE schema_name = '${schema}' AND table_name = 't' ORDER BY column_index`,
@@ -54,6 +57,7 @@ export async function load(path: string, { timezone = 'UTC', ...settings }: Sett
     names: columns.map(([name]) => name),
     types: columns.map(([, type]) => type),
     notes: columns.map(([, , note]) => note),
+    notices: notices.map(worded),
     rows: await run(`SELECT CAST(COLUMNS(*) AS VARCHAR) FROM ${schema}.t`),
   };
 }
@@ -76,6 +80,9 @@ export async function refusal(loading: Promise<unknown>): Promise<string> {
     (thrown: unknown) => thrown,
   );
   if (!(error instanceof DmfError) || error.code !== 'file') throw error;
-  const [{ message, hint = '' }] = error.diagnostics;
+  return worded(error.diagnostics[0]);
+}
+
+function worded({ message, hint = '' }: Diagnostic): string {
   return `${message} ${hint}`.replaceAll(root, '').replace(/[/\\]case-\w+[/\\]/g, '');
 }

@@ -85,7 +85,10 @@ describe('a column that stays text says why', () => {
     [[ID, '1.5e3'], /looks like a code/],
     [[ID + ID], /looks like a code/],
     [['1', '2', 'NA'], /"NA" is not a number/],
-    [['$5', '$1.50'], /"\$5" has a unit/],
+    [['$5', '$1.50'], /"\$5" has a unit.*columns/],
+    [['0', '5%', '7.5 %'], /"5%" has a unit/],
+    [['1.50', '(2.25)', '(3.00)'], /"\(2.25\)" has a unit or an accountant's sign/],
+    [['2.25-'], /"2.25-" has a unit or an accountant's sign/],
     [['"1,234"', '5'], /"1,234" could be for decimals or for thousands.*decimal_separator/],
     [['03/04/2026', '05/05/2026'], /"03\/04\/2026" could have the day or the month first.*date_format/],
     [['31/01/2026', '01/31/2026'], /is not a date/],
@@ -123,12 +126,34 @@ test.each([
 
 describe('declared types', () => {
   const as = (type: string, more?: Settings): Settings => ({ columns: { X: type }, ...more });
+  const SERIAL = { dateFormat: 'spreadsheet' };
 
   test.each<Case>([
     [['12', '""'], 'VARCHAR', ['12', ''], as('STRING')],
     [['007', '2.00', ''], 'BIGINT', ['7', '2', null], as('INTEGER')],
     [['1.5', '-2'], 'DECIMAL(4,2)', ['1.50', '-2.00'], as('NUMBER(4, 2)')],
     [['1.500', '-.25'], 'DECIMAL(38,2)', ['1.50', '-0.25'], as('NUMBER(38, 2)')],
+    [
+      ['"$1,234.50"', '-$5', '$-5', '($2.25)', '$ (2.25)', '2.25-', '7.5%', '3'],
+      'DECIMAL(9,2)',
+      ['1234.50', '-5.00', '-5.00', '-2.25', '-2.25', '-2.25', '7.50', '3.00'],
+      as('NUMBER(9, 2)'),
+    ],
+    [['"1.234,5 €"', '"2,25-"'], 'DECIMAL(9,2)', ['1234.50', '-2.25'], as('NUMBER(9, 2)')],
+    [['46315', ''], 'DATE', ['2026-10-20', null], as('DATE', SERIAL)],
+    [
+      ['46315.41667', '"46315,5"'],
+      'TIMESTAMP',
+      ['2026-10-20 10:00:00', '2026-10-20 12:00:00'],
+      as('TIMESTAMP', SERIAL),
+    ],
+    [
+      ['46315.5'],
+      ZONED,
+      ['2026-10-20 03:00:00+00'],
+      as('TIMESTAMP_TZ', { ...SERIAL, timezone: 'Asia/Tokyo' }),
+    ],
+    [['46315'], 'BIGINT', ['46315'], SERIAL],
     [['1E2'], 'DOUBLE', ['100.0'], as('FLOAT')],
     [['Y', 'off', '1'], 'BOOLEAN', ['true', 'false', 'true'], as('BOOLEAN')],
     [['2026-01-31 00:00:00'], 'DATE', ['2026-01-31'], as('DATE')],
@@ -148,6 +173,10 @@ describe('declared types', () => {
     [['1', '1.005'], as('NUMBER(4,2)'), /line 3: .* holds "1.005"/],
     [['100'], as('NUMBER(4,2)'), /holds "100"/],
     [['1', 'NA'], as('FLOAT'), /holds "NA"/],
+    [['"$1,234"'], as('INTEGER'), /decimals or for thousands/],
+    [['(-5)'], as('INTEGER'), /holds "\(-5\)"/],
+    [['46315'], as('DATE'), /holds "46315"/],
+    [['46315.5'], as('DATE', SERIAL), /holds "46315.5"/],
     [['maybe'], as('BOOLEAN'), /holds "maybe"/],
     [['2026-01-31 10:00:00'], as('DATE'), /holds "2026/],
     [['2026-01-31 10:00:00+02'], as('TIMESTAMP_NTZ'), /holds "2026/],

@@ -70,9 +70,9 @@ export async function open(path: string, { isWritable }: DriverOptions): Promise
           ),
         sieve,
       ),
-    async loadFile(spec, table, run) {
+    async loadFile(spec, table, run, signal) {
       const { loadDataFile } = await import('./files/index.js');
-      return loadDataFile(spec, table, async (sql) => (await run(sql)).rows.map((row) => [...row]));
+      return loadDataFile(spec, table, async (sql) => (await run(sql)).rows.map((row) => [...row]), signal);
     },
     close: async () => instance.closeSync(),
   };

@@ -124,7 +124,9 @@ export class Run {
     const { server, schema } = await this.freshSchema();
     const table = { schema, name: basename(spec.path), timezone: embedded.options.zone };
     const driver = await embedded.open(this.signal);
-    const facts = await driver.loadFile?.(spec, table, (sql) => server.write([sql]));
+    const { facts, notices = [] } =
+      (await driver.loadFile?.(spec, table, (sql) => server.write([sql]), this.signal)) ?? {};
+    this.notices.push(...notices);
     const loaded = (await server.contents.tablesCalled(server.database, table.name)).find(
       (found) => found.schema === schema,
     );

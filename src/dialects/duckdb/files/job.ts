@@ -1,21 +1,18 @@
 import type { DataFileSpec } from '../../../core/data-file.js';
-import { DmfError } from '../../../core/diagnostic.js';
+import { type Diagnostic, DmfError } from '../../../core/diagnostic.js';
+import type { FileTable } from '../../engine.js';
 
 /** Executes one statement and gives every value as text. */
 export type Run = (sql: string) => Promise<(string | null)[][]>;
 
-/** The view to make, in a schema of its own, and the zone of times that name none. */
-export interface Target {
-  readonly schema: string;
-  readonly name: string;
-  readonly timezone: string;
-}
-
 /** The loading of one table. */
 export interface Job {
   readonly spec: DataFileSpec;
-  readonly target: Target;
+  readonly target: FileTable;
   readonly run: Run;
+  readonly signal: AbortSignal;
+  /** What was decided for the user, who may know better. */
+  readonly notices: Diagnostic[];
 }
 
 /** Unlike `Promise.all`, it leaves no work running, and fails with the first fault in the list, not the fastest. */
@@ -24,9 +21,13 @@ export async function allInOrder<T>(work: readonly Promise<T>[]): Promise<T[]> {
   return Promise.all(work);
 }
 
-/** The engine refused a statement, as opposed to a timeout or a cancellation. */
+/** The engine refused a statement for what is in it or in the file, so another way of reading may do. */
 export function isEngineError(error: unknown): error is DmfError {
-  return error instanceof DmfError && error.code === 'query';
+  return error instanceof DmfError && error.code === 'query' && !isOutOfRoom(error);
+}
+
+export function isOutOfRoom(error: unknown): error is DmfError {
+  return error instanceof DmfError && /^Out of Memory|^IO Error.*No space left/.test(error.message);
 }
 
 /** The engine's message without its advice, which is about options that our users do not have. */

@@ -10,6 +10,7 @@ export type Format = 'csv' | 'json' | 'parquet';
 const FORMATS: Readonly<Record<string, Format>> = {
   '.csv': 'csv',
   '.tsv': 'csv',
+  '.txt': 'csv',
   '.json': 'json',
   '.jsonl': 'json',
   '.ndjson': 'json',

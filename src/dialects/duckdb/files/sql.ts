@@ -1,4 +1,4 @@
-import type { Target } from './job.js';
+import type { FileTable } from '../../engine.js';
 
 export const literal = (text: string): string => `'${text.replaceAll("'", "''")}'`;
 
@@ -13,8 +13,8 @@ export const matches = (value: string, pattern: string): string =>
 /** DuckDB takes every path for a glob, so the marks of a real name go in brackets. */
 export const exactPath = (path: string): string => path.replace(/[*?[]/g, '[$&]');
 
-export const viewName = ({ schema, name }: Target): string => `${identifier(schema)}.${identifier(name)}`;
+export const viewName = ({ schema, name }: FileTable): string => `${identifier(schema)}.${identifier(name)}`;
 
 /** A table beside the view, named after it so that the two cannot clash. */
-export const stagingName = (target: Target, purpose: string): string =>
+export const stagingName = (target: FileTable, purpose: string): string =>
   viewName({ ...target, name: `${target.name} ${purpose}` });

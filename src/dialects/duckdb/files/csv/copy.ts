@@ -1,8 +1,9 @@
 import { appendFileSync } from 'node:fs';
-import { fault } from '../../../../core/diagnostic.js';
-import { readerArguments, type TextFile, withCopy } from '../encoding.js';
-import { isEngineError, type Run } from '../job.js';
+import { type Diagnostic, fault, notice } from '../../../../core/diagnostic.js';
+import { isEngineError, type Job, type Run } from '../job.js';
+import { LONGEST_ROW_BYTES } from '../limits.js';
 import { literal } from '../sql.js';
+import { readerArguments, type TextFile, withCopy } from '../text/file.js';
 import type { Layout } from './layout.js';
 import { surveyRows } from './survey.js';
 
@@ -19,8 +20,6 @@ export interface Source {
 /** For each column of the table; text where there is none. */
 export type Types = readonly (string | undefined)[];
 
-/** DuckDB's own limit is 2 MB, which one cell of JSON or geometry can pass. */
-const LONGEST_ROW_BYTES = 16_000_000;
 const BATCH_PIECES = 20_000;
 const LINE_END = Buffer.from('\n');
 
@@ -39,7 +38,7 @@ export async function insertRows(source: Source, table: string, run: Run): Promi
 }
 
 /** Copies a file's rows into the table as text, and gives their number once DuckDB and the survey agree on it. */
-export async function copyRows(source: Source, table: string, run: Run): Promise<number> {
+export async function copyRows(source: Source, table: string, { run, notices }: Job): Promise<number> {
   const { file, layout, part } = source;
   // DuckDB reads most files right, so it starts on that assumption while the survey finds out.
   const [hopeful, surveyed] = await Promise.allSettled([
@@ -48,12 +47,13 @@ export async function copyRows(source: Source, table: string, run: Run): Promise
   ]);
   if (hopeful.status === 'rejected' && !isEngineError(hopeful.reason)) throw hopeful.reason;
   if (surveyed.status === 'rejected') throw surveyed.reason;
-  const rows = surveyed.value;
+  const { rows, emptyFrom } = surveyed.value;
+  if (emptyFrom) notices.push(leftOut(file, emptyFrom));
   if (hopeful.status === 'fulfilled' && hopeful.value === rows) return rows;
 
   await run(`DELETE FROM ${table} WHERE part = ${part}`);
   const copied = await withCopy(
-    file.name,
+    file,
     (path) => writeRegular(path, file, layout, rows),
     (regular) => insertRows({ ...source, file: regular, layout: { ...layout, skip: 1 } }, table, run),
   );
@@ -61,6 +61,16 @@ export async function copyRows(source: Source, table: string, run: Run): Promise
   throw fault('file', `${file.name} has ${rows} rows, but ${copied} were read.`, {
     hint: 'If it is still being written, wait for that to end.',
   });
+}
+
+/** A spreadsheet leaves such rows below its table, but a database writes a row of NULLs just the same. */
+function leftOut({ name }: TextFile, line: number): Diagnostic {
+  return notice(
+    `${name}, line ${line}: the rows from here to the end hold only delimiters, and are left out.`,
+    {
+      hint: 'If they are rows of NULLs, move them above the last row with a value. If not, remove them.',
+    },
+  );
 }
 
 function cellOf(index: number, { spaced }: Layout): string {

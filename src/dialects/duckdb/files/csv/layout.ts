@@ -1,20 +1,12 @@
 import type { DataFileSpec } from '../../../../core/data-file.js';
 import { fault } from '../../../../core/diagnostic.js';
-import { isDeclared } from '../declared.js';
-import { readHead, type TextFile } from '../encoding.js';
+import { refuseWidth } from '../limits.js';
 import { refuseDuplicateNames, shown } from '../names.js';
 import { extensionOf } from '../paths.js';
+import { readHead, type TextFile } from '../text/file.js';
+import { refuseNoHeader, refuseSecondHeader } from './header.js';
 import { scanRows } from './rows.js';
-import {
-  chooseSplit,
-  isEmpty,
-  isFilled,
-  isValue,
-  type Row,
-  type Split,
-  splitAt,
-  startsWithValue,
-} from './split.js';
+import { chooseSplit, isEmpty, isFilled, type Row, type Split, splitAt } from './split.js';
 
 /** How a CSV file is laid out, as its first rows show. */
 export interface Layout {
@@ -28,6 +20,9 @@ export interface Layout {
 }
 
 const POSSIBLE_DELIMITER = /^[\t -!#-~]$/;
+/** A first line by which Excel is told the delimiter. */
+const SEP_LINE = /^"?sep=(.)"?(?=[\r\n])/i;
+const JSON_START = /^\s*(\[\s*)?\{\s*"[^"]*"\s*:/;
 
 export async function findLayout(file: TextFile, spec: DataFileSpec): Promise<Layout> {
   const split = await splitHead(file, spec.delimiter);
@@ -38,15 +33,8 @@ export async function findLayout(file: TextFile, spec: DataFileSpec): Promise<La
     throw fault('file', `${file.name} is empty: it has not even a header.`);
   }
   const names = header.map((cell) => cell.replace(/^ "(.*)" *$/, '$1').trim());
-  if (startsWithValue(header) && !isDeclared(spec, names[0] ?? '')) {
-    throw fault(
-      'file',
-      `${file.name} seems to have no header: it starts with ${shown(header.join(delimiter))}.`,
-      {
-        hint: 'Add a line that names the columns. If that is one, declare its first column under columns in dmf.yml.',
-      },
-    );
-  }
+  refuseWidth(file.name, names.length);
+  refuseNoHeader(file.name, split, names, spec);
   refuseDuplicateNames(file.name, names.filter(isFilled));
   refuseSecondHeader(file.name, split, spec);
 
@@ -56,8 +44,14 @@ export async function findLayout(file: TextFile, spec: DataFileSpec): Promise<La
   return { delimiter, skip: above.length + 1, names, spaced: isSpaced(split) };
 }
 
-async function splitHead({ name, path }: TextFile, delimiter?: string): Promise<Split> {
-  const head = (await readHead(path)).toString();
+async function splitHead(file: TextFile, setting?: string): Promise<Split> {
+  const { name } = file;
+  const text = (await readHead(file)).toString();
+  if (JSON_START.test(text)) {
+    throw fault('file', `${name} seems to hold JSON.`, { hint: 'Give it the extension .json.' });
+  }
+  const head = text.replace(SEP_LINE, '');
+  const delimiter = setting ?? SEP_LINE.exec(text)?.[1];
   if (delimiter === undefined) return chooseSplit(name, head, extensionOf(name) === '.tsv' ? '\t' : ',');
   if (POSSIBLE_DELIMITER.test(delimiter)) return splitAt(delimiter, head);
   throw fault('file', `The delimiter of ${name} cannot be ${shown(delimiter)}.`, {
@@ -73,27 +67,5 @@ function isSpaced({ delimiter, header, body }: Split): boolean {
     header.length > 1 &&
     header.slice(1).every(startsWithSpace) &&
     body.every((row) => row.slice(1).every(fits))
-  );
-}
-
-/** Units or further names under the header: words, and no values, above columns of numbers. */
-function refuseSecondHeader(file: string, { delimiter, header, body }: Split, spec: DataFileSpec): void {
-  const [first = [], ...rest] = body;
-  if (rest.length < 2 || first.some(isValue)) return;
-  const labelled = header.flatMap((name, index) => {
-    const below = rest.map((row) => row[index]).filter(isFilled);
-    const isLabel = isFilled(first[index]) && below.length > 0 && below.every(isValue);
-    return isLabel ? [{ name: name.trim(), label: first[index] }] : [];
-  });
-  // `Ann,NA,NA` is data; the same word twice in a row with no first cell is not.
-  const labels = labelled.map(({ label }) => label);
-  if ((isFilled(first[0]) ? new Set(labels).size : labels.length) < 2) return;
-  if (labelled.some(({ name }) => isDeclared(spec, name))) return;
-  throw fault(
-    'file',
-    `${file} seems to have a second row of names or units: ${shown(first.join(delimiter))}.`,
-    {
-      hint: `Keep one header row. If it is data, declare ${shown(labelled[0]?.name ?? '')} VARCHAR under columns for this table in dmf.yml.`,
-    },
   );
 }

@@ -1,4 +1,4 @@
-import { readChunks, readHead, type TextFile } from '../encoding.js';
+import { readChunks, readHead, type TextFile } from '../text/file.js';
 import { type ColumnShape, cellPattern } from '../typing/shapes.js';
 import type { Layout } from './layout.js';
 import { DELIMITERS } from './split.js';
@@ -21,7 +21,7 @@ export async function surveyHead(
   layout: Layout,
   columns: readonly ColumnShape[],
 ): Promise<void> {
-  new Survey(layout, columns).read((await readHead(file.path)).toString('latin1'));
+  new Survey(layout, columns).read((await readHead(file)).toString('latin1'));
 }
 
 /**
@@ -35,7 +35,7 @@ export async function surveyRegular(
 ): Promise<number | undefined> {
   const survey = new Survey(layout, columns);
   let rest = '';
-  for await (const chunk of readChunks(file.path)) {
+  for await (const chunk of readChunks(file)) {
     // Only ASCII matters here, so nothing needs decoding.
     for (let at = 0; at < chunk.length; at += PIECE_BYTES)
       rest = survey.read(rest + chunk.toString('latin1', at, at + PIECE_BYTES));

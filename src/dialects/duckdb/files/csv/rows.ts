@@ -1,5 +1,6 @@
 import { fault } from '../../../../core/diagnostic.js';
-import { readChunks, type TextFile } from '../encoding.js';
+import { LONGEST_ROW, LONGEST_ROW_BYTES } from '../limits.js';
+import { readChunks, type TextFile } from '../text/file.js';
 
 /** The row that the scan has just passed. It changes as the scan goes on. */
 export interface ScannedRow {
@@ -27,7 +28,7 @@ const [START, AFTER_SPACE, PLAIN, QUOTED, AFTER_QUOTE, CLOSED] = [0, 1, 2, 3, 4,
  */
 export async function scanRows(file: TextFile, delimiter: string, visit: RowVisitor): Promise<void> {
   const scanner = new Scanner(file.name, delimiter.charCodeAt(0), visit);
-  for await (const chunk of readChunks(file.path)) scanner.read(chunk);
+  for await (const chunk of readChunks(file)) scanner.read(chunk);
   scanner.end();
 }
 
@@ -53,6 +54,7 @@ class Scanner implements ScannedRow {
     const { delimiter } = this;
     const previous = this.chunk.at(-1);
     this.earlier.push(this.chunk.subarray(this.from));
+    this.refuseLongRow(0);
     this.chunk = chunk;
     this.from = 0;
     for (let at = 0; at < chunk.length; at += 1) {
@@ -107,6 +109,7 @@ class Scanner implements ScannedRow {
   private endLine(at: number): void {
     this.currentLine += 1;
     if (this.state === QUOTED) return;
+    if (this.earlier.length > 0) this.refuseLongRow(at - this.from);
     this.to = at;
     this.visit(this);
     if (this.earlier.length > 0) this.earlier = [];
@@ -114,6 +117,16 @@ class Scanner implements ScannedRow {
     this.state = START;
     this.cells = 1;
     this.content = 'nothing';
+  }
+
+  private refuseLongRow(inThisChunk: number): void {
+    if (this.earlier.reduce((bytes, { length }) => bytes + length, inThisChunk) <= LONGEST_ROW_BYTES) return;
+    if (this.state === QUOTED)
+      this.refuse(this.line, `a quote opens in this row and is still open after ${LONGEST_ROW}`);
+    throw fault(
+      'file',
+      `${this.file}, line ${this.line}: the row is longer than ${LONGEST_ROW}, which is the limit.`,
+    );
   }
 
   private refuse(line: number, cause: string): never {

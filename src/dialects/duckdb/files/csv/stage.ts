@@ -1,9 +1,10 @@
 import { fault } from '../../../../core/diagnostic.js';
 import { isDeclared } from '../declared.js';
-import { type TextFile, withAllUtf8, withUtf8 } from '../encoding.js';
 import type { Job } from '../job.js';
 import { folded, type Header, refuseDifferentNames, shown } from '../names.js';
 import { matches, stagingName } from '../sql.js';
+import { withAllUtf8, withUtf8 } from '../text/encoding.js';
+import type { TextFile } from '../text/file.js';
 import type { Staged, StagedColumn } from '../view.js';
 import { copyRows, createTable, type Source } from './copy.js';
 import { findLayout } from './layout.js';
@@ -20,7 +21,7 @@ const TOTALS = '(?:grand )?totals?:?';
 /** Copies the cells of every file into one table: typed where that is plainly safe, and otherwise as text. */
 export async function stageCsv(files: readonly string[], job: Job): Promise<Staged> {
   const table = stagingName(job.target, 'cells');
-  const { names, parts, types } = await withAllUtf8(files, async (texts) => {
+  const { names, parts, types } = await withAllUtf8(files, job, async (texts) => {
     const { names, sources } = await describe(texts, job);
     const { rows, types } =
       (await copyTyped(sources, names, table, job)) ?? (await copyText(sources, names, table, job));
@@ -37,7 +38,7 @@ export async function stageCsv(files: readonly string[], job: Job): Promise<Stag
     else if (parts[0]?.layout.names[index] || (await isUsed())) columns.push({ name, sql, holds: 'cells' });
   }
   const delimiters = parts.map(({ layout }) => layout.delimiter);
-  return { from: table, columns, delimiters, locate: (row) => locate(parts, row) };
+  return { from: table, columns, delimiters, locate: (row) => locate(parts, row, job) };
 }
 
 /** The table has the columns of its first file. */
@@ -65,29 +66,25 @@ async function copyText(
   sources: readonly Source[],
   names: readonly string[],
   table: string,
-  { run }: Job,
+  job: Job,
 ): Promise<Copied> {
   const types = names.map(() => undefined);
-  await createTable(table, types, run);
+  await createTable(table, types, job.run);
   const rows: number[] = [];
-  for (const source of sources) rows.push(await copyRows(source, table, run));
+  for (const source of sources) rows.push(await copyRows(source, table, job));
   return { rows, types };
 }
 
 /** Taken for data, a row of totals below a table would double every sum. */
-async function refuseTotals(
-  table: string,
-  name: string,
-  parts: readonly Part[],
-  { spec, run }: Job,
-): Promise<void> {
+async function refuseTotals(table: string, name: string, parts: readonly Part[], job: Job): Promise<void> {
+  const { spec, run } = job;
   if (isDeclared(spec, name)) return;
   const lastRows = `SELECT max(rowid) FROM ${table} GROUP BY part`;
   const [[part, label] = []] = await run(
     `SELECT part, c0 FROM ${table} WHERE rowid IN (${lastRows}) AND ${matches('c0', TOTALS)} ORDER BY part`,
   );
   if (!label) return;
-  const place = await locate(parts.slice(Number(part)), parts[Number(part)]?.rows ?? 0);
+  const place = await locate(parts.slice(Number(part)), parts[Number(part)]?.rows ?? 0, job);
   throw fault(
     'file',
     `${place}: the last row starts with ${shown(label)}, so it seems to add up the others.`,
@@ -98,10 +95,14 @@ async function refuseTotals(
 }
 
 /** Lines are not kept, as only a message needs one: the file is surveyed again. */
-async function locate([part, ...later]: readonly Part[], row: number): Promise<string> {
+async function locate([part, ...later]: readonly Part[], row: number, job: Job): Promise<string> {
   if (!part) return `row ${row}`;
-  if (row > part.rows) return locate(later, row - part.rows);
-  const lines: number[] = [];
-  await withUtf8(part.file.name, (file) => surveyRows(file, part.layout, ({ line }) => lines.push(line)));
-  return `${part.file.name}, line ${lines[row - 1]}`;
+  if (row > part.rows) return locate(later, row - part.rows, job);
+  let [seen, line] = [0, 0];
+  await withUtf8(part.file.name, job, (file) =>
+    surveyRows(file, part.layout, (found) => {
+      if (++seen === row) line = found.line;
+    }),
+  );
+  return `${part.file.name}, line ${line}`;
 }

@@ -1,18 +1,21 @@
 import { fault } from '../../../../core/diagnostic.js';
-import { readChunks, readerArguments, readHead, type TextFile } from '../encoding.js';
 import { causeOf, isEngineError, type Job } from '../job.js';
+import { LONGEST_ROW } from '../limits.js';
 import { shown } from '../names.js';
 import { extensionOf } from '../paths.js';
+import { readChunks, readerArguments, readHead, type TextFile } from '../text/file.js';
+import { type Format, lineOfRecord } from './lines.js';
 
 /** A file whose records are in the staging table. */
 export interface Part {
   readonly file: string;
+  readonly format: Format;
   readonly rows: number;
 }
 
 /** Copies the text of each record into a table. */
 export async function copyRecords(file: TextFile, records: string, { run }: Job): Promise<Part> {
-  const start = (await readHead(file.path)).toString().trimStart();
+  const start = (await readHead(file)).toString().trimStart();
   if (start === '') throw fault('file', `${file.name} is empty.`);
   const isDocument = extensionOf(file.name) === '.json';
   const byLine = !isDocument && start.includes('\n');
@@ -22,24 +25,33 @@ export async function copyRecords(file: TextFile, records: string, { run }: Job)
     const rows = Number((await run(`INSERT INTO ${records} FROM ${reader}`))[0]?.[0]);
     if (isDocument && format !== 'array' && rows === 1) await refuseWrapper(file.name, reader, run);
     if (format === 'array') await refuseUnclosed(file);
-    return { file: file.name, rows };
+    return { file: file.name, format, rows };
   } catch (error) {
-    throw isEngineError(error) ? malformed(file.name, causeOf(error)) : error;
+    throw isEngineError(error) ? await malformed(file, format, causeOf(error)) : error;
   }
 }
 
-function malformed(file: string, cause: string): Error {
+export async function placeOfRecord(file: TextFile, format: Format, record: number): Promise<string> {
+  return `${file.name}, record ${record} (line ${await lineOfRecord(file, format, record)})`;
+}
+
+async function malformed(file: TextFile, format: Format, cause: string): Promise<Error> {
+  if (cause.includes('maximum_object_size')) {
+    return fault('file', `${file.name} has a record longer than ${LONGEST_ROW}, which is the limit.`, {
+      hint: 'Each row is one JSON object. If one object wraps all the rows, save their array as a file of its own.',
+    });
+  }
   const [, next, detail] = /in (?:line|record\/value) (\d+): (.*)/.exec(cause) ?? [];
-  if (!next) return fault('file', `Cannot read ${file}: ${cause.replace(/ in file ".*"/, '')}`);
+  if (!next) return fault('file', `Cannot read ${file.name}: ${cause.replace(/ in file ".*"/, '')}`);
   // DuckDB names the record after the one at fault.
-  return fault('file', `${file}, record ${Number(next) - 1} is not valid JSON: ${detail}`);
+  return fault('file', `${await placeOfRecord(file, format, Number(next) - 1)} is not valid JSON: ${detail}`);
 }
 
 /** DuckDB accepts an array that was cut off after a comma. */
-async function refuseUnclosed({ name, path }: TextFile): Promise<void> {
+async function refuseUnclosed(file: TextFile): Promise<void> {
   let last: number | undefined;
-  for await (const chunk of readChunks(path)) last = chunk.findLast((byte) => byte > 0x20) ?? last;
-  if (last !== ']'.charCodeAt(0)) throw fault('file', `${name} is cut short: its array never closes.`);
+  for await (const chunk of readChunks(file)) last = chunk.findLast((byte) => byte > 0x20) ?? last;
+  if (last !== ']'.charCodeAt(0)) throw fault('file', `${file.name} is cut short: its array never closes.`);
 }
 
 /** Read as one row, `{"data": []}` would pass for a table that is not empty. */

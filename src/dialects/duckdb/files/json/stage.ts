@@ -1,10 +1,11 @@
 import { fault } from '../../../../core/diagnostic.js';
-import { withUtf8 } from '../encoding.js';
 import type { Job } from '../job.js';
+import { refuseWidth } from '../limits.js';
 import { refuseDuplicateNames } from '../names.js';
 import { list, literal, stagingName } from '../sql.js';
+import { withUtf8 } from '../text/encoding.js';
 import type { Staged, StagedColumn } from '../view.js';
-import { copyRecords, type Part } from './records.js';
+import { copyRecords, type Part, placeOfRecord } from './records.js';
 
 /** By DuckDB's name for the type of a JSON value. */
 const KINDS: Readonly<Record<string, string>> = {
@@ -27,8 +28,8 @@ export async function stageJson(files: readonly string[], job: Job): Promise<Sta
   const records = stagingName(job.target, 'records');
   await job.run(`CREATE TABLE ${records} (json JSON)`);
   const parts: Part[] = [];
-  for (const file of files) parts.push(await withUtf8(file, (text) => copyRecords(text, records, job)));
-  const locate = async (row: number) => placeOf(parts, row);
+  for (const file of files) parts.push(await withUtf8(file, job, (text) => copyRecords(text, records, job)));
+  const locate = (row: number) => placeOf(parts, row, job);
 
   const keys = await keysOf(records, locate, job);
   const cells = stagingName(job.target, 'cells');
@@ -64,6 +65,7 @@ async function keysOf(records: string, locate: Staged['locate'], { spec, run }: 
       );
     }
     for (const key of own) found.add(key);
+    refuseWidth(spec.path, found.size);
   }
   const keys = found.size > 0 ? [...found] : Object.keys(spec.columns ?? {});
   if (keys.length === 0) {
@@ -103,6 +105,8 @@ function columnOf(key: string, index: number, types: string): StagedColumn {
   return { name, sql, holds: kinds[0] === 'numbers' ? 'numbers' : 'strings' };
 }
 
-function placeOf([part, ...later]: readonly Part[], row: number): string {
-  return part && row > part.rows ? placeOf(later, row - part.rows) : `${part?.file}, record ${row}`;
+async function placeOf([part, ...later]: readonly Part[], row: number, job: Job): Promise<string> {
+  if (!part) return `record ${row}`;
+  if (row > part.rows) return placeOf(later, row - part.rows, job);
+  return withUtf8(part.file, job, (file) => placeOfRecord(file, part.format, row));
 }

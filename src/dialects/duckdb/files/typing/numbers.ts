@@ -2,9 +2,8 @@ import type { SqlType } from '../../../../sql/types.js';
 import { duckdbType } from '../../types.js';
 import { shown } from '../names.js';
 import { literal, matches } from '../sql.js';
-import type { Notation, Outcome, Values } from './values.js';
-
-export type Mark = '.' | ',';
+import { CODE, DRESS, type Mark, NOTATIONS, type NumberNotation, TWO_WAYS } from './notations.js';
+import type { Outcome, Values } from './values.js';
 
 export interface NumberHabits {
   /** The decimal mark, where it is known. */
@@ -15,47 +14,11 @@ export interface NumberHabits {
   readonly certain?: boolean;
 }
 
-interface NumberNotation extends Notation {
-  readonly mark: Mark;
-  readonly float?: boolean;
-  /** SQL for the same number as DuckDB writes it. */
-  readonly plain: (value: string) => string;
-}
-
 /** The digits that DuckDB holds in 64 and in 128 bits. */
 const NARROW = 18;
 const WIDE = 38;
 
-const SIGN = '[-+−]?';
-const GAPS = " '’\u00a0\u202f";
 const INTEGER = { pattern: `0|-?[1-9]\\d{0,${NARROW - 1}}` };
-/** Reads as a number with either decimal mark, but not as the same one. */
-const TWO_WAYS = { pattern: `${SIGN}(?:\\d+|[1-9]\\d{0,2}[.,]\\d{3})` };
-/** An amount with its unit: `$12.50`, `12 €`, `7%`. */
-const WITH_UNIT = { pattern: `${SIGN}[$€£¥₹] ?${SIGN}[\\d.,${GAPS}]+|${SIGN}[\\d.,${GAPS}]+[$€£¥₹%]` };
-/** A postcode or a phone number. */
-const CODE = `^(?:${SIGN}0[\\d${GAPS}]|\\+[\\d ]{7,}$)`;
-
-function notationsWith(mark: Mark): NumberNotation[] {
-  const groups = (mark === '.' ? ',' : '.') + GAPS;
-  const digits = `(?:\\d+(?:[${mark}]\\d*)?|[${mark}]\\d+)`;
-  // Groups of two are how India writes lakhs and crores.
-  const grouped = `[1-9]\\d{0,2}(?:(?:[${groups}]\\d{3})+|(?:[${groups}]\\d\\d)+[${groups}]\\d{3})(?:[${mark}]\\d+)?`;
-  const withPoint = (value: string) => (mark === '.' ? value : `replace(${value}, ',', '.')`);
-  const ungrouped = (value: string) => `translate(${value}, ${literal(`−${mark}${groups}`)}, '-.')`;
-  return [
-    { mark, pattern: `[-+]?${digits}`, plain: withPoint },
-    { mark, pattern: `${SIGN}(?:${digits}|${grouped})`, plain: ungrouped },
-    {
-      mark,
-      pattern: `[-+]?(?:${digits}(?:e[-+]?\\d{1,3})?|nan|inf|infinity)`,
-      plain: withPoint,
-      float: true,
-    },
-  ];
-}
-
-const NOTATIONS = [...notationsWith('.'), ...notationsWith(',')];
 
 export async function readNumbers(
   values: Values,
@@ -67,7 +30,8 @@ export async function readNumbers(
     ({ mark, float }) => (habits.mark ?? mark) === mark && !(float && declared && declared.kind !== 'float'),
   );
   const notation = await values.firstFit(notations);
-  if (!notation) return (await doubtUnits(values)) ?? values.misfit(notations);
+  if (!notation) return values.misfit(notations);
+  if (notation.dressed && !declared) return doubtDress(values);
 
   const doubt = await doubtMark(values, habits);
   if (doubt) return doubt;
@@ -79,9 +43,12 @@ export async function readNumbers(
   return notation.float ? asDouble(values, plain) : asExact(values, plain);
 }
 
-async function doubtUnits(values: Values): Promise<Outcome | undefined> {
-  if (!(await values.allFit(WITH_UNIT))) return undefined;
-  return { doubt: `${shown(values.example)} has a unit`, hint: 'Save the numbers without it.' };
+async function doubtDress(values: Values): Promise<Outcome> {
+  const example = await values.find(`regexp_matches(${values.sql}, ${literal(DRESS)})`);
+  return {
+    doubt: `${shown(example ?? values.example)} has a unit or an accountant's sign`,
+    hint: 'To read $5 and 5% as 5, and (5) and 5- as -5, give its type under columns for this table in dmf.yml.',
+  };
 }
 
 async function doubtMark(

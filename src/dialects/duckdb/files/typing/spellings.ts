@@ -10,6 +10,8 @@ export interface Spelling extends Notation {
   readonly whole?: boolean;
   /** The same spelling with day and month exchanged. */
   readonly swapped?: string;
+  /** For a time that is written as a number: SQL for its timestamp. Only a declared type tells it from an amount. */
+  readonly fromNumber?: (value: string) => string;
 }
 
 const OFFSET_DIGITS = '[-+](?:0\\d|1[0-5])(?::?[0-5]\\d)?';
@@ -59,6 +61,14 @@ const YEAR_LAST = SEPARATORS.map((mark) => ({
   swapped: `%m${mark}%d${mark}%Y`,
 }));
 
+/** Days since the end of 1899, to the second. Spreadsheets count a 29 February 1900, so the first days are left out. */
+const SERIAL: Spelling = {
+  pattern: '[1-9]\\d{2,4}(?:[.,]\\d+)?',
+  whole: true,
+  fromNumber: (value) =>
+    `(TIMESTAMP '1899-12-30' + to_seconds(round(TRY_CAST(replace(${value}, ',', '.') AS DOUBLE) * 86400)))`,
+};
+
 /** Dates whose century, and often whose order, is anyone's guess. */
 export const SHORT_YEAR: Notation = {
   pattern: `\\d\\d?[-/. ](?:\\d\\d?|[a-z]{3})[-/. ]\\d\\d(?:${TIME_OF_DAY})?`,
@@ -68,6 +78,7 @@ export const SHORT_YEAR: Notation = {
 export function spellingsFor(dateFormat: string | undefined, file: string): Spelling[] {
   const certain = [ISO, ...YEAR_FIRST, ...MONTH_BY_NAME];
   if (dateFormat === undefined) return [...certain, ...YEAR_LAST];
+  if (dateFormat === 'spreadsheet') return [SERIAL, ...certain, ...YEAR_LAST];
   const letters = [...dateFormat.matchAll(/%-?(.?)/g)].map(([, letter = '']) => letter);
   const has = (choices: string) => letters.some((letter) => choices.includes(letter));
   if (letters.every((letter) => letter in DIRECTIVES) && has('Yy') && has('mbB'))

@@ -22,8 +22,9 @@ const CLOCK_FORMATS = ['%H:%M:%S', '%H:%M', '%H:%M:%S.%n', '%I:%M:%S%p', '%I:%M%
 const formatHint = (example: string) => `Set date_format for this table in dmf.yml, such as ${example}.`;
 
 export async function readTimes(values: Values, habits: TimeHabits, declared?: SqlType): Promise<Outcome> {
-  const spelling = await values.firstFit(habits.spellings);
-  if (!spelling) return (await doubtYear(values)) ?? values.misfit(habits.spellings);
+  const spellings = habits.spellings.filter(({ fromNumber }) => declared || !fromNumber);
+  const spelling = await values.firstFit(spellings);
+  if (!spelling) return (await doubtYear(values)) ?? values.misfit(spellings);
 
   const parts = await findParts(values, spelling);
   const iso = await readCalendar(values, spelling, parts);
@@ -80,12 +81,13 @@ async function findParts(values: Values, spelling: Spelling): Promise<Parts> {
 }
 
 function hasOffset(value: string, { format, whole }: Spelling): string {
-  if (whole) return String(format?.includes('%z'));
+  if (whole) return String(format?.includes('%z') === true);
   return `regexp_matches(${value}, ${literal(`:.*${OFFSET}$`)}, 'i')`;
 }
 
 /** SQL for the value in a form that DuckDB casts: ISO text, or a timestamp. NULL for a day that no calendar has. */
-function isoOf(value: string, { format, whole }: Spelling, { clock, offsets }: Parts): string {
+function isoOf(value: string, { format, whole, fromNumber }: Spelling, { clock, offsets }: Parts): string {
+  if (fromNumber) return fromNumber(value);
   if (format === undefined) return value;
   if (whole || !clock) return `try_strptime(${value}, ${literal(format)})`;
   const part = (pattern: string) => `regexp_extract(upper(${value}), ${literal(pattern)}, 1)`;

@@ -1,0 +1,68 @@
+import { expect, test } from 'vitest';
+import { read, refusal } from './support.js';
+
+const latin1 = (text: string) => Buffer.from(text, 'latin1');
+const fileOf = (hex: string) => Buffer.concat([latin1('id,name\n1,Ann\n2,'), Buffer.from(hex, 'hex')]);
+
+// The bytes are Python's for each codec.
+test.each([
+  ['shift_jis', '8e52936391be9859', '山田太郎'],
+  ['shift_jis', '835c83748367834583468341', 'ソフトウェア'],
+  ['gbk', 'b1b1bea9', '北京'],
+  ['big5', 'a578a55fa5ab', '台北市'],
+  ['euc-kr', 'bcadbfef', '서울'],
+  ['windows-1251', 'cceef1eae2e0', 'Москва'],
+  ['windows-1253', 'c1e8deede1', 'Αθήνα'],
+  ['macintosh', '4a6f738e', 'José'],
+])('%s is refused until the setting names it', async (encoding, hex, name) => {
+  expect(await refusal(read('t.csv', fileOf(hex)))).toMatch(/not UTF-8.* line 3 .*Set encoding/);
+  const { rows, notices } = await read('t.csv', fileOf(hex), { encoding });
+  expect([rows[1], notices]).toEqual([['2', name], []]);
+});
+
+test.each(['São João', 'ação', 'été', '«à»', 'Größe', '€€€', '5 µg/m³', 'l’été', '“A”'])(
+  '%s is read as Windows-1252, with a notice',
+  async (name) => {
+    const bytes = name.replace(
+      /[€’“”]/g,
+      (mark) => ({ '€': '\x80', '’': '\x92', '“': '\x93' })[mark] ?? '\x94',
+    );
+    const { rows, notices } = await read('t.csv', latin1(`id,name\n1,${bytes}\n`));
+    expect(rows).toEqual([['1', name]]);
+    expect(notices).toEqual([expect.stringMatching(/read as Windows-1252: line 2 .*encoding/)]);
+  },
+);
+
+test('JSON takes the setting too', async () => {
+  const { rows } = await read('t.jsonl', latin1('{"a": "\xa3\xf3d\x9f"}'), { encoding: 'windows-1250' });
+  expect(rows).toEqual([['Łódź']]);
+});
+
+test('Unicode wins over the setting', async () => {
+  expect((await read('t.csv', 'a\nМосква\n', { encoding: 'windows-1251' })).rows).toEqual([['Москва']]);
+});
+
+test('a byte that the encoding lacks is placed', async () => {
+  const late = latin1(`\xef\xbb\xbfa\n${'x\n'.repeat(600_000)}\xe9\n`);
+  expect(await refusal(read('t.csv', late))).toMatch(/line 600002: .*UTF-8/);
+  expect(await refusal(read('t.csv', fileOf('82'), { encoding: 'shift_jis' }))).toMatch(
+    /line 3: .*SHIFT_JIS/,
+  );
+});
+
+test.each([0, 1, 2, 3])('a character may straddle two chunks (%i)', async (shift) => {
+  const text = 'x'.repeat(shift) + '😀'.repeat(270_000);
+  expect(await read('t.csv', `a,b\n1,${text}`)).toMatchObject({ rows: [['1', text]], notices: [] });
+});
+
+test.each([
+  ['PK\x03\x04', /but an Excel workbook/],
+  ['\x1f\x8b\x08', /but gzip.*\.gz/],
+  ['PAR1\x15\x04', /but Parquet/],
+  ['\0'.repeat(50), /but zero bytes/],
+  ['<!DOCTYPE html>\n<title>Sign in</title>\n', /but HTML/],
+  ['version https://git-lfs.github.com/spec/v1\nsize 5\n', /git lfs pull/],
+  ['{"a": 1}\n{"a": 2}\n', /seems to hold JSON/],
+])('%j is not taken for CSV', async (content, message) => {
+  expect(await refusal(read('t.csv', latin1(content)))).toMatch(message);
+});
