@@ -125,7 +125,9 @@ function inputOf(metric: Metric, own: Operand, other?: Operand): Input {
 function fileHint(column: string, type: SqlType, wanted: readonly TypeKind[]): string | undefined {
   const remedy = 'list the file under tables in dmf.yml, with';
   if (wanted.includes('text')) return `To read it as text, ${remedy} columns: { ${column}: VARCHAR }.`;
-  if (!isNumber(type) || !wanted.includes('naive')) return undefined;
+  if (!wanted.includes('naive')) return undefined;
+  if (type.kind === 'text') return `If it holds times, ${remedy} columns: { ${column}: TIMESTAMP }.`;
+  if (!isNumber(type)) return undefined;
   return `If it holds a spreadsheet's serial dates, such as 46315, ${remedy} date_format: spreadsheet and columns: { ${column}: TIMESTAMP }. For 20261020, date_format is "%Y%m%d".`;
 }
 

@@ -102,6 +102,10 @@ describe('rows', () => {
     expect((await read('t.csv', 'who,a,b\nAnn,NA,NA\nBo,1,2\nCy,3,4\n')).rows).toHaveLength(3);
   });
 
+  test('a cell in quotes may lack the space that follows other delimiters', async () => {
+    expect((await read('t.csv', 'a, b\nx, y\nx,"5"" disk"\n')).rows).toEqual([['x', 'y'], ['x', '5" disk']]);
+  });
+
   test('a header alone gives columns of no type', async () => {
     expect(await read('t.csv', 'a,b')).toMatchObject({
       names: ['a', 'b'],
@@ -159,6 +163,10 @@ describe('a fault is named', () => {
     ['a name twice', 'id,a,ID\n1,2,3\n', /more than one column named "ID"/],
     ['a row of units', 'who,weight,height\n,kg,cm\nAnn,60,170\nBo,70,180\n', /second row of names or units/],
     ['one unit twice', 'who,width,height\n,cm,cm\nAnn,60,170\nBo,70,180\n', /second row of names or units/],
+    ['one unit alone', 'who,n,price\n,,$\nAnn,1,2\nBo,3,4\n', /second row of names or units/],
+    ['names under groups', 'A,,B,\nwho,n,x,y\nAnn,1,2,3\nBo,4,5,6\n', /second row.*declare "column2"/],
+    ['files joined', 'who,n\nAnn,1\n\n\ufeffwho,n\nBo,2\n', /line 4: the header comes again/],
+    ['a header far down', `${'\n'.repeat(200)}a\n1\n`, /no header near its start.* line 201/],
     ['a row of totals', 'who,n\nAnn,1\nBo,2\nTotal,3\n', /line 4: the last row starts with "Total"/],
     ['two delimiters that fit', 'a;b,c\nx;y,z\n', /split at "," or at ";".*delimiter/],
     ['a word that may be a title', 'tags\na;b\nc;d\n', /could be a title or the header.*delimiter/],

@@ -65,6 +65,7 @@ test.each([
   ['t.jsonl', '\n{"a": "\\"{"}\r\n\r\n{"a": 2 3}\n{"a": 3}\n', /record 2 \(line 4\) is not valid JSON/],
   ['t.json', '[\n {\n  "a": [1, "]"]\n },\n {\n  "a": nope\n }\n]', /record 2 \(line 5\) is not valid JSON/],
   ['t.json', '{\n "a": 1\n}{\n "a": 2\n}\n7', /record 3 \(line 6\) is not an object/],
+  ['t.json', '[\n{"a": 1},\n]', /line 3\) is not valid JSON: a comma has no record after it\. $/],
   ['t.json', '[{"a": 1}, {"a": 2}', /t\.json/],
   ['t.json', '[{"a": 1}, {"a": 2},', /t\.json/],
   ['t.json', '[{"a": 1}]\n[{"a": 2}]', /t\.json/],

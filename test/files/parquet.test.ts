@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { folderOf, load, read, refusal, run } from './support.js';
 
@@ -35,6 +36,19 @@ test('declared types are checked against every value', async () => {
     ],
   });
   expect(await refusal(load(path, { columns: { n: 'INTEGER' } }))).toMatch(/row 2: .*holds "1.5"/);
+});
+
+test('bytes that are declared text are read as UTF-8', async () => {
+  const path = join(await write({ 't.parquet': "SELECT encode('Zoë') AS name" }), 't.parquet');
+  expect((await load(path, { columns: { name: 'VARCHAR' } })).rows).toEqual([['Zoë']]);
+});
+
+test('INT96 times get a notice where the zone matters', async () => {
+  // One row, written by pyarrow with use_deprecated_int96_timestamps.
+  const path = fileURLToPath(new URL('int96.parquet', import.meta.url));
+  expect(await load(path)).toMatchObject({ rows: [['2026-10-20 11:00:00']], notices: [] });
+  const { notices } = await load(path, { timezone: 'Asia/Tokyo' });
+  expect(notices).toEqual([expect.stringMatching(/"at" .* INT96.*Asia\/Tokyo.*--timezone UTC/)]);
 });
 
 test('files are matched by name, and a type widens within its kind', async () => {

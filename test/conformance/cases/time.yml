@@ -190,3 +190,23 @@
         [null],
       ]
     - ["SELECT v::TIMESTAMP_NTZ, v::DATE FROM $t WHERE id = 3", ["2026-10-20 04:00:00", "2026-10-20"]]
+
+- name: a local time that is read as UTC lies ahead, and is named
+  tables:
+    t: { columns: { at: NAIVE }, rows: ["2026-10-20 20:00:00"] }
+  checks:
+    - ["FRESHNESS ON (at) EXPECTATION e (VALUE < 7200)", -28800, warn, "2026-10-20T20:00:00Z"]
+
+- name: a time that is stored as text is refused with its type
+  except: [postgres]
+  tables:
+    t: { columns: { at: VARCHAR(30) }, rows: ["2026-10-20 11:00:00"] }
+  checks:
+    - ["FRESHNESS ON (at) EXPECTATION e (VALUE < 7200)", null, error, but at is VARCHAR]
+
+- name: the same, by PostgreSQL's name for the type
+  only: [postgres]
+  tables:
+    t: { columns: { at: VARCHAR(30) }, rows: ["2026-10-20 11:00:00"] }
+  checks:
+    - ["FRESHNESS ON (at) EXPECTATION e (VALUE < 7200)", null, error, but at is CHARACTER VARYING]

@@ -1,9 +1,11 @@
-import { fault } from '../../../core/diagnostic.js';
+import { fault, notice } from '../../../core/diagnostic.js';
+import { UTC } from '../../../core/time.js';
+import { isDeclared } from './declared.js';
 import { readDuckdbType } from '../types.js';
 import { causeOf, isEngineError, type Job } from './job.js';
 import { folded, type Header, refuseDifferentNames, shown } from './names.js';
 import { exactPath, identifier, list, literal } from './sql.js';
-import type { Staged } from './view.js';
+import type { Staged, StagedColumn } from './view.js';
 
 interface Schema extends Header {
   readonly types: readonly string[];
@@ -14,6 +16,7 @@ export async function stageParquet(files: readonly string[], job: Job): Promise<
   const schemas: Schema[] = [];
   for (const file of files) schemas.push(await schemaOf(file, job));
   refuseDifferentSchemas(schemas);
+  if (job.target.timezone !== UTC) await noteOldTimestamps(files, job);
 
   // Without union_by_name, DuckDB would cast every file to the types of the first.
   const options = `union_by_name = true, hive_partitioning = ${isPartitioned(schemas, job)}`;
@@ -21,13 +24,26 @@ export async function stageParquet(files: readonly string[], job: Job): Promise<
   const described = await job.run(`DESCRIBE FROM ${from}`);
   return {
     from,
-    columns: described.map(([name]) => ({
-      name: String(name),
-      sql: identifier(String(name)),
-      holds: 'typed',
-    })),
+    columns: described.map(([name, type]) => columnOf(String(name), String(type), job)),
     locate: async (row) => `${job.spec.path}, row ${row}`,
   };
+}
+
+/** Some writers do not mark their text as such, and a cast would spell out every byte beyond ASCII. */
+function columnOf(name: string, type: string, { spec }: Job): StagedColumn {
+  const isText = type === 'BLOB' && isDeclared(spec, name);
+  return { name, sql: isText ? `decode(${identifier(name)})` : identifier(name), holds: 'typed' };
+}
+
+/** The type INT96 does not say whether it holds instants, as from Spark, or local times, as from Impala. */
+async function noteOldTimestamps([first = '']: readonly string[], { target, run, notices }: Job): Promise<void> {
+  const [[name] = []] = await run(`SELECT name FROM parquet_schema(${literal(exactPath(first))}) WHERE type = 'INT96'`);
+  if (!name) return;
+  notices.push(
+    notice(`The column ${shown(name)} of ${first} is INT96, which has no zone, so it is read in ${target.timezone}.`, {
+      hint: 'Spark writes such times in UTC. For its files, use --timezone UTC.',
+    }),
+  );
 }
 
 async function schemaOf(file: string, { run }: Job): Promise<Schema> {

@@ -60,11 +60,12 @@ export function refuseSecondHeader(
   const labelled = header.flatMap((name, index) => {
     const below = rest.map((row) => row[index]).filter(isFilled);
     const isLabel = isFilled(first[index]) && below.length > 0 && below.every(isValue);
-    return isLabel ? [{ name: name.trim(), label: first[index] }] : [];
+    return isLabel ? [{ name: name.trim() || `column${index + 1}`, label: first[index] }] : [];
   });
-  // `Ann,NA,NA` is data; the same word twice in a row with no first cell is not.
+  // `Ann,NA,NA` is data; the same word twice in a row with no first cell is not, nor one word in an empty row.
   const labels = labelled.map(({ label }) => label);
-  if ((isFilled(first[0]) ? new Set(labels).size : labels.length) < 2) return;
+  const isAlone = labels.length === 1 && first.length > 2 && !isFilled(first[0]) && first.filter(isFilled).length === 1;
+  if (!isAlone && (isFilled(first[0]) ? new Set(labels).size : labels.length) < 2) return;
   if (labelled.some(({ name }) => isDeclared(spec, name))) return;
   throw fault(
     'file',

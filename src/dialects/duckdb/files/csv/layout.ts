@@ -29,7 +29,12 @@ export async function findLayout(file: TextFile, spec: DataFileSpec): Promise<La
   const { delimiter, above, header, body } = split;
   if (isEmpty(header)) {
     // A quote that never closes hides the header too, and the scan says where.
-    await scanRows(file, delimiter, () => {});
+    await scanRows(file, delimiter, ({ content, line }) => {
+      if (content !== 'values') return;
+      throw fault('file', `${file.name} has no header near its start: its first value is on line ${line}.`, {
+        hint: 'Remove the empty rows and cells before the header.',
+      });
+    });
     throw fault('file', `${file.name} is empty: it has not even a header.`);
   }
   const names = header.map((cell) => cell.replace(/^ "(.*)" *$/, '$1').trim());
@@ -62,7 +67,7 @@ async function splitHead(file: TextFile, setting?: string): Promise<Split> {
 function isSpaced({ delimiter, header, body }: Split): boolean {
   const startsWithSpace = (cell: string) => cell.startsWith(' ');
   // A cell that needs quotes cannot have the space inside them.
-  const fits = (cell: string) => startsWithSpace(cell) || cell === '' || cell.includes(delimiter);
+  const fits = (cell: string) => startsWithSpace(cell) || cell === '' || cell.includes(delimiter) || /["\n]/.test(cell);
   return (
     header.length > 1 &&
     header.slice(1).every(startsWithSpace) &&

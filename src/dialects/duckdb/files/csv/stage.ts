@@ -1,13 +1,12 @@
-import { fault } from '../../../../core/diagnostic.js';
-import { isDeclared } from '../declared.js';
 import type { Job } from '../job.js';
-import { folded, type Header, refuseDifferentNames, shown } from '../names.js';
-import { matches, stagingName } from '../sql.js';
+import { folded, type Header, refuseDifferentNames } from '../names.js';
+import { stagingName } from '../sql.js';
 import { withAllUtf8, withUtf8 } from '../text/encoding.js';
 import type { TextFile } from '../text/file.js';
 import type { Staged, StagedColumn } from '../view.js';
 import { copyRows, createTable, type Source } from './copy.js';
 import { findLayout } from './layout.js';
+import { refuseStrayRows } from './strays.js';
 import { surveyRows } from './survey.js';
 import { type Copied, copyTyped } from './typed.js';
 
@@ -15,8 +14,6 @@ import { type Copied, copyTyped } from './typed.js';
 interface Part extends Source {
   readonly rows: number;
 }
-
-const TOTALS = '(?:grand )?totals?:?';
 
 /** Copies the cells of every file into one table: typed where that is plainly safe, and otherwise as text. */
 export async function stageCsv(files: readonly string[], job: Job): Promise<Staged> {
@@ -27,7 +24,8 @@ export async function stageCsv(files: readonly string[], job: Job): Promise<Stag
       (await copyTyped(sources, names, table, job)) ?? (await copyText(sources, names, table, job));
     return { names, types, parts: sources.map((source) => ({ ...source, rows: rows[source.part] ?? 0 })) };
   });
-  if (!types[0]) await refuseTotals(table, names[0] ?? '', parts, job);
+  const cells = { from: table, locate: (row: number) => locate(parts, row, job) };
+  await refuseStrayRows({ ...cells, names, types }, job);
 
   const columns: StagedColumn[] = [];
   for (const [index, name] of names.entries()) {
@@ -38,7 +36,7 @@ export async function stageCsv(files: readonly string[], job: Job): Promise<Stag
     else if (parts[0]?.layout.names[index] || (await isUsed())) columns.push({ name, sql, holds: 'cells' });
   }
   const delimiters = parts.map(({ layout }) => layout.delimiter);
-  return { from: table, columns, delimiters, locate: (row) => locate(parts, row, job) };
+  return { ...cells, columns, delimiters };
 }
 
 /** The table has the columns of its first file. */
@@ -73,25 +71,6 @@ async function copyText(
   const rows: number[] = [];
   for (const source of sources) rows.push(await copyRows(source, table, job));
   return { rows, types };
-}
-
-/** Taken for data, a row of totals below a table would double every sum. */
-async function refuseTotals(table: string, name: string, parts: readonly Part[], job: Job): Promise<void> {
-  const { spec, run } = job;
-  if (isDeclared(spec, name)) return;
-  const lastRows = `SELECT max(rowid) FROM ${table} GROUP BY part`;
-  const [[part, label] = []] = await run(
-    `SELECT part, c0 FROM ${table} WHERE rowid IN (${lastRows}) AND ${matches('c0', TOTALS)} ORDER BY part`,
-  );
-  if (!label) return;
-  const place = await locate(parts.slice(Number(part)), parts[Number(part)]?.rows ?? 0, job);
-  throw fault(
-    'file',
-    `${place}: the last row starts with ${shown(label)}, so it seems to add up the others.`,
-    {
-      hint: `Remove it. If it is data, declare ${shown(name)} VARCHAR under columns for this table in dmf.yml.`,
-    },
-  );
 }
 
 /** Lines are not kept, as only a message needs one: the file is surveyed again. */

@@ -41,10 +41,11 @@ async function malformed(file: TextFile, format: Format, cause: string): Promise
       hint: 'Each row is one JSON object. If one object wraps all the rows, save their array as a file of its own.',
     });
   }
-  const [, next, detail] = /in (?:line|record\/value) (\d+): (.*)/.exec(cause) ?? [];
+  const [, next, detail = ''] = /in (?:line|record\/value) (\d+): (.*?)[. ]*$/.exec(cause) ?? [];
   if (!next) return fault('file', `Cannot read ${file.name}: ${cause.replace(/ in file ".*"/, '')}`);
+  const reason = detail === 'input length is 0' ? 'a comma has no record after it' : detail;
   // DuckDB names the record after the one at fault.
-  return fault('file', `${await placeOfRecord(file, format, Number(next) - 1)} is not valid JSON: ${detail}`);
+  return fault('file', `${await placeOfRecord(file, format, Number(next) - 1)} is not valid JSON: ${reason}`);
 }
 
 /** DuckDB accepts an array that was cut off after a comma. */

@@ -35,9 +35,8 @@ export async function stageJson(files: readonly string[], job: Job): Promise<Sta
   const cells = stagingName(job.target, 'cells');
   await job.run(`CREATE TABLE ${cells} AS ${selectCells(records, keys)}`);
   await job.run(`DROP TABLE ${records}`);
-  const kinds = await job.run(
-    `SELECT ${keys.map((_, index) => `string_agg(DISTINCT t${index})`)} FROM ${cells}`,
-  );
+  // With DISTINCT, each column would take a hash table of megabytes.
+  const kinds = await job.run(`SELECT ${keys.map((_, index) => `map_keys(histogram(t${index}))`)} FROM ${cells}`);
   return {
     from: cells,
     columns: keys.map((key, index) => columnOf(key, index, kinds[0]?.[index] ?? '')),
@@ -94,7 +93,7 @@ function selectCells(records: string, keys: readonly string[]): string {
 
 function columnOf(key: string, index: number, types: string): StagedColumn {
   const [name, sql] = [key || `column${index + 1}`, `c${index}`];
-  const kinds = [...new Set(types.split(',').flatMap((type) => KINDS[type] ?? []))].sort();
+  const kinds = [...new Set(types.split(/\W+/).flatMap((type) => KINDS[type] ?? []))].sort();
   if (kinds.includes('nested')) {
     const json = `CASE WHEN t${index} = 'VARCHAR' THEN to_json(${sql}) ELSE CAST(${sql} AS JSON) END`;
     return { name, sql: json, holds: 'typed' };
