@@ -103,7 +103,10 @@ describe('rows', () => {
   });
 
   test('a cell in quotes may lack the space that follows other delimiters', async () => {
-    expect((await read('t.csv', 'a, b\nx, y\nx,"5"" disk"\n')).rows).toEqual([['x', 'y'], ['x', '5" disk']]);
+    expect((await read('t.csv', 'a, b\nx, y\nx,"5"" disk"\n')).rows).toEqual([
+      ['x', 'y'],
+      ['x', '5" disk'],
+    ]);
   });
 
   test('a header alone gives columns of no type', async () => {

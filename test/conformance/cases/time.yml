@@ -198,15 +198,22 @@
     - ["FRESHNESS ON (at) EXPECTATION e (VALUE < 7200)", -28800, warn, "2026-10-20T20:00:00Z"]
 
 - name: a time that is stored as text is refused with its type
-  except: [postgres]
+  except: [duckdb, postgres]
   tables:
     t: { columns: { at: VARCHAR(30) }, rows: ["2026-10-20 11:00:00"] }
   checks:
-    - ["FRESHNESS ON (at) EXPECTATION e (VALUE < 7200)", null, error, but at is VARCHAR]
+    - ["FRESHNESS ON (at) EXPECTATION e (VALUE < 7200)", null, error, but at is varchar]
 
 - name: the same, by PostgreSQL's name for the type
   only: [postgres]
   tables:
     t: { columns: { at: VARCHAR(30) }, rows: ["2026-10-20 11:00:00"] }
   checks:
-    - ["FRESHNESS ON (at) EXPECTATION e (VALUE < 7200)", null, error, but at is CHARACTER VARYING]
+    - ["FRESHNESS ON (at) EXPECTATION e (VALUE < 7200)", null, error, but at is character varying]
+
+- name: the same, by DuckDB's name for the type
+  only: [duckdb]
+  tables:
+    t: { columns: { at: VARCHAR(30) }, rows: ["2026-10-20 11:00:00"] }
+  checks:
+    - ["FRESHNESS ON (at) EXPECTATION e (VALUE < 7200)", null, error, but at is VARCHAR]

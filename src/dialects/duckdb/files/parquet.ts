@@ -1,7 +1,7 @@
 import { fault, notice } from '../../../core/diagnostic.js';
 import { UTC } from '../../../core/time.js';
-import { isDeclared } from './declared.js';
 import { readDuckdbType } from '../types.js';
+import { isDeclared } from './declared.js';
 import { causeOf, isEngineError, type Job } from './job.js';
 import { folded, type Header, refuseDifferentNames, shown } from './names.js';
 import { exactPath, identifier, list, literal } from './sql.js';
@@ -36,13 +36,21 @@ function columnOf(name: string, type: string, { spec }: Job): StagedColumn {
 }
 
 /** The type INT96 does not say whether it holds instants, as from Spark, or local times, as from Impala. */
-async function noteOldTimestamps([first = '']: readonly string[], { target, run, notices }: Job): Promise<void> {
-  const [[name] = []] = await run(`SELECT name FROM parquet_schema(${literal(exactPath(first))}) WHERE type = 'INT96'`);
+async function noteOldTimestamps(
+  [first = '']: readonly string[],
+  { target, run, notices }: Job,
+): Promise<void> {
+  const [[name] = []] = await run(
+    `SELECT name FROM parquet_schema(${literal(exactPath(first))}) WHERE type = 'INT96'`,
+  );
   if (!name) return;
   notices.push(
-    notice(`The column ${shown(name)} of ${first} is INT96, which has no zone, so it is read in ${target.timezone}.`, {
-      hint: 'Spark writes such times in UTC. For its files, use --timezone UTC.',
-    }),
+    notice(
+      `The column ${shown(name)} of ${first} is INT96, which has no zone, so it is read in ${target.timezone}.`,
+      {
+        hint: 'Spark writes such times in UTC. For its files, use --timezone UTC.',
+      },
+    ),
   );
 }
 

@@ -64,7 +64,8 @@ export function refuseSecondHeader(
   });
   // `Ann,NA,NA` is data; the same word twice in a row with no first cell is not, nor one word in an empty row.
   const labels = labelled.map(({ label }) => label);
-  const isAlone = labels.length === 1 && first.length > 2 && !isFilled(first[0]) && first.filter(isFilled).length === 1;
+  const isAlone =
+    labels.length === 1 && first.length > 2 && !isFilled(first[0]) && first.filter(isFilled).length === 1;
   if (!isAlone && (isFilled(first[0]) ? new Set(labels).size : labels.length) < 2) return;
   if (labelled.some(({ name }) => isDeclared(spec, name))) return;
   throw fault(

@@ -67,7 +67,8 @@ async function splitHead(file: TextFile, setting?: string): Promise<Split> {
 function isSpaced({ delimiter, header, body }: Split): boolean {
   const startsWithSpace = (cell: string) => cell.startsWith(' ');
   // A cell that needs quotes cannot have the space inside them.
-  const fits = (cell: string) => startsWithSpace(cell) || cell === '' || cell.includes(delimiter) || /["\n]/.test(cell);
+  const fits = (cell: string) =>
+    startsWithSpace(cell) || cell === '' || cell.includes(delimiter) || /["\n]/.test(cell);
   return (
     header.length > 1 &&
     header.slice(1).every(startsWithSpace) &&

@@ -15,7 +15,10 @@ interface Cells extends Pick<Staged, 'from' | 'locate'> {
 const TOTALS = '(?:grand )?totals?:?';
 
 /** Rows that are not data. A column that has its type holds no words, and so rules them out. */
-export async function refuseStrayRows({ from, names, types, locate }: Cells, { spec, run }: Job): Promise<void> {
+export async function refuseStrayRows(
+  { from, names, types, locate }: Cells,
+  { spec, run }: Job,
+): Promise<void> {
   const [first = '', ...others] = names;
   if (types[0] || isDeclared(spec, first)) return;
   const refuse = async (condition: string, cause: (cell: string) => string) => {

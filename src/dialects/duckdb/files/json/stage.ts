@@ -36,7 +36,9 @@ export async function stageJson(files: readonly string[], job: Job): Promise<Sta
   await job.run(`CREATE TABLE ${cells} AS ${selectCells(records, keys)}`);
   await job.run(`DROP TABLE ${records}`);
   // With DISTINCT, each column would take a hash table of megabytes.
-  const kinds = await job.run(`SELECT ${keys.map((_, index) => `map_keys(histogram(t${index}))`)} FROM ${cells}`);
+  const kinds = await job.run(
+    `SELECT ${keys.map((_, index) => `map_keys(histogram(t${index}))`)} FROM ${cells}`,
+  );
   return {
     from: cells,
     columns: keys.map((key, index) => columnOf(key, index, kinds[0]?.[index] ?? '')),

@@ -80,7 +80,10 @@ async function survey(file: TextFile): Promise<{ words: Word[]; utf8Line?: numbe
 /** Quotes and dashes aside, Western words are ASCII with an accent here and there. Other scripts have little ASCII. */
 function isStrange({ bytes }: Word): boolean {
   const beyond = bytes.match(/[\x80-\x90\x95\x98-\x9f\xa1-\xaa\xac-\xba\xbc-\xff]/g) ?? [];
-  return OUT_OF_PLACE.some((pattern) => pattern.test(bytes)) || (new Set(beyond).size > 1 && beyond.length > bytes.length / 2);
+  return (
+    OUT_OF_PLACE.some((pattern) => pattern.test(bytes)) ||
+    (new Set(beyond).size > 1 && beyond.length > bytes.length / 2)
+  );
 }
 
 /** Unless it streams, Node 20 reads Windows-1252 as Latin-1. */
