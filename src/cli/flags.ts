@@ -1,3 +1,6 @@
+export const DEFAULT_CONFIG = 'dmf.yml';
+export const DEFAULT_STORE = '.dmf/history.db';
+
 /** The options of every command, as typed. */
 export interface Flags {
   readonly execute?: readonly string[];

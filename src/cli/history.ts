@@ -10,10 +10,8 @@ import type { Store } from '../history/store.js';
 import { checkObservations, withoutPasswords } from '../report/observations.js';
 import type { RunOptions } from '../runner/index.js';
 import type { Alarm } from './alarm.js';
-import type { Flags } from './flags.js';
+import { DEFAULT_STORE, type Flags } from './flags.js';
 import { interruptedExitCode } from './interrupt.js';
-
-export const DEFAULT_STORE = '.dmf/history.db';
 
 type StoreFlags = Pick<Flags, 'store'>;
 type StoreSettings = Pick<LoadedSettings, 'now' | 'retain'> & { readonly alarm?: Alarm };

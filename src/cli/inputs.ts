@@ -3,12 +3,10 @@ import { type LoadedSettings, loadSettings } from '../config/load.js';
 import { readSources } from '../config/sources.js';
 import { fault } from '../core/diagnostic.js';
 import type { Source } from '../core/span.js';
-import { type Flags, splitPair } from './flags.js';
-
-const CONFIG_FILE = 'dmf.yml';
+import { DEFAULT_CONFIG, type Flags, splitPair } from './flags.js';
 
 export const configFileOf = (flags: Flags) =>
-  flags.config ?? (existsSync(CONFIG_FILE) ? CONFIG_FILE : undefined);
+  flags.config ?? (existsSync(DEFAULT_CONFIG) ? DEFAULT_CONFIG : undefined);
 
 export function settingsFrom(flags: Flags): Promise<LoadedSettings> {
   const config = configFileOf(flags);
@@ -31,6 +29,6 @@ export async function sourcesFrom(...given: Parameters<typeof anySourcesFrom>): 
   const sources = await anySourcesFrom(...given);
   if (sources.length > 0) return sources;
   throw fault('nothing-to-run', 'There is nothing to run.', {
-    hint: `Name a file or a folder, give -e SQL, or list checks in ${CONFIG_FILE}.`,
+    hint: `Name a file or a folder, give -e SQL, or list checks in ${DEFAULT_CONFIG}.`,
   });
 }

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { type Diagnostic, diagnostic } from '../core/diagnostic.js';
-import { type Flags, splitPair } from './flags.js';
+import { DEFAULT_CONFIG, DEFAULT_STORE, type Flags, splitPair } from './flags.js';
 
 const fileOf = (pair: string) => splitPair(pair)[1];
 
@@ -16,7 +16,14 @@ function identityOf(path: string): string | undefined {
 
 /** An output is emptied before anything is read, so one that is also an input would be lost. */
 export function overwrites(operands: readonly string[], flags: Flags): Diagnostic[] {
-  const { output = [], report = [], table = [], config = 'dmf.yml', store, db = [] } = flags;
+  const {
+    output = [],
+    report = [],
+    table = [],
+    config = DEFAULT_CONFIG,
+    store = DEFAULT_STORE,
+    db = [],
+  } = flags;
   const inputs = [...operands, ...table.map(fileOf), config, store || [], db].flat();
   return [output, report.map(fileOf)].flat().flatMap((path) => {
     const identity = identityOf(path);

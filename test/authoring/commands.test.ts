@@ -73,7 +73,8 @@ describe('dmf suggest', () => {
   });
 
   test.each([
-    [['users.csv', '--output', 'users.csv'], 'already exists', 2],
+    [['users.csv', '--output', 'users.csv'], 'is read by this command', 2],
+    [['*.csv', '--output', 'users.csv'], 'already exists', 2],
     [['users.csv', '--where', 'id >'], '--where:1:', 2],
     [['users.csv', '--where', 'emial IS NULL'], 'Did you mean email?', 3],
     [['users.csv', '--where', 'id > 9', '--output', 'a.sql'], 'no rows that match', 3],

@@ -80,7 +80,7 @@ describe('dmf report', () => {
   test.each([
     [['--days', '0'], '--days'],
     [['--store', 'notes.txt'], 'notes.txt'],
-    [['--store', 'notes.txt', '--output', './notes.txt'], 'overwrite its own store'],
+    [['--store', 'notes.txt', '--output', './notes.txt'], 'is read by this command'],
   ])('refuses %j', async (args, message) => {
     const cwd = folderWith({ 'notes.txt': 'mine' });
     const { stdout, stderr, code } = await dmf(['report', ...args], { cwd });

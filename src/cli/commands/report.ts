@@ -1,14 +1,12 @@
-import { existsSync, statSync } from 'node:fs';
 import { option } from '../../config/load.js';
 import { MEMORY } from '../../config/targets.js';
 import { DAYS } from '../../config/values.js';
-import { fault } from '../../core/diagnostic.js';
 import { EXIT } from '../../core/report.js';
 import { toDate } from '../../core/time.js';
 import { reportPage, snapshotOf } from '../../dashboard/index.js';
 import { openSink } from '../destinations.js';
-import type { Flags } from '../flags.js';
-import { DEFAULT_STORE, withStore } from '../history.js';
+import { DEFAULT_STORE, type Flags } from '../flags.js';
+import { withStore } from '../history.js';
 import { settingsFrom } from '../inputs.js';
 import { printError } from '../streams.js';
 
@@ -18,10 +16,6 @@ export async function action(_: readonly string[], flags: Flags & { days?: strin
   const routes = settings.routes();
   const now = settings.now === undefined ? Date.now() : toDate(settings.now).getTime();
   const path = flags.store || DEFAULT_STORE;
-  if (flags.output && isSameFile(flags.output, path))
-    throw fault('usage', `The report would overwrite its own store, ${path}.`, {
-      hint: 'Write --output report.html.',
-    });
 
   const snapshot = await withStore('read', path, (store) => snapshotOf(store, routes, days, now));
   await openSink(flags.output)(reportPage(snapshot));
@@ -32,9 +26,4 @@ export async function action(_: readonly string[], flags: Flags & { days?: strin
     );
   }
   return EXIT.met;
-}
-
-function isSameFile(...paths: [string, string]): boolean {
-  const [one, other] = paths.map((path) => (existsSync(path) ? statSync(path, { bigint: true }) : undefined));
-  return one !== undefined && one.dev === other?.dev && one.ino === other.ino;
 }

@@ -12,7 +12,7 @@ import { Monitor, type MonitorOptions } from '../../monitor/monitor.js';
 import { followEdits, summaryOf } from '../../monitor/reload.js';
 import { printable } from '../../report/printable.js';
 import { complain } from '../deliver.js';
-import { DEFAULT_STORE } from '../history.js';
+import { DEFAULT_STORE } from '../flags.js';
 import { untilStopped } from '../interrupt.js';
 import type { PipelineFlags } from '../pipeline-flags.js';
 import { ServedFiles } from '../serve/files.js';

@@ -11,8 +11,8 @@ import { addSilence, endSilence, readSilences, type Silence } from '../../histor
 import type { Store } from '../../history/store.js';
 import { printable } from '../../report/printable.js';
 import { count } from '../../report/words.js';
-import type { Flags } from '../flags.js';
-import { DEFAULT_STORE, withStore } from '../history.js';
+import { DEFAULT_STORE, type Flags } from '../flags.js';
+import { withStore } from '../history.js';
 import { print } from '../streams.js';
 
 interface SilenceFlags extends Flags {
