@@ -16,14 +16,11 @@ export const POSTGRES_BIN = [
   ...process.env.PATH.split(delimiter),
 ].find((folder) => existsSync(join(folder, 'initdb')));
 
-/** PostgreSQL refuses to run as root. */
-function run(program, ...args) {
-  const [file, ...rest] = [
-    ...(process.getuid?.() === 0 ? ['runuser', '-u', 'postgres', '--'] : []),
-    join(POSTGRES_BIN, program),
-  ];
-  return promisify(execFile)(file, [...rest, ...args], { cwd: tmpdir() });
-}
+/** PostgreSQL refuses to run as root, so root runs it as nobody. */
+const USER = process.getuid?.() === 0 ? { uid: 65534, gid: 65534 } : {};
+
+const run = (program, ...args) =>
+  promisify(execFile)(join(POSTGRES_BIN, program), args, { cwd: tmpdir(), ...USER });
 
 async function freePort() {
   const server = createServer().listen(0, '127.0.0.1');
