@@ -2,6 +2,7 @@ import { useEffect, useState } from 'preact/hooks';
 import type { Item, ItemHistory } from '../model.js';
 import { Chart } from './chart.js';
 import type { Feed } from './feed.js';
+import { Figures } from './figures.js';
 import { amount, count, dayText, findingText, timeText } from './words.js';
 
 const RETRY_MS = 5000;
@@ -104,33 +105,22 @@ function Days({ history, unit }: { history: ItemHistory; unit: Item['unit'] }) {
   return (
     <details>
       <summary>Figures by day</summary>
-      <table class="figures">
-        <thead>
-          <tr>
-            {names.map((name) => (
-              <th key={name} scope="col">
-                {name}
-              </th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {[...days].map(([day, indexes]) => {
-            const range = rangeOf(history, indexes, unit);
-            const among = (marked: Set<number>) => indexes.filter((index) => marked.has(index)).length;
-            return (
-              <tr key={day}>
-                <th scope="row">{dayText(day)}</th>
-                <td>{indexes.length}</td>
-                <td>{range?.low ?? '–'}</td>
-                <td>{range?.high ?? '–'}</td>
-                <td>{among(failed)}</td>
-                <td>{among(missing)}</td>
-              </tr>
-            );
-          })}
-        </tbody>
-      </table>
+      <Figures names={names}>
+        {[...days].map(([day, indexes]) => {
+          const range = rangeOf(history, indexes, unit);
+          const among = (marked: Set<number>) => indexes.filter((index) => marked.has(index)).length;
+          return (
+            <tr key={day}>
+              <th scope="row">{dayText(day)}</th>
+              <td>{indexes.length}</td>
+              <td>{range?.low ?? '–'}</td>
+              <td>{range?.high ?? '–'}</td>
+              <td>{among(failed)}</td>
+              <td>{among(missing)}</td>
+            </tr>
+          );
+        })}
+      </Figures>
     </details>
   );
 }

@@ -1,5 +1,6 @@
 // What concerns the monitor itself.
 import type { JobView, Overview, SilenceView } from '../model.js';
+import { Figures } from './figures.js';
 import { Icon } from './icon.js';
 import { count, paragraphs, printable, span, timeText } from './words.js';
 
@@ -38,22 +39,11 @@ export function Jobs({ overview: { jobs, generatedAt } }: { overview: Overview }
         Scheduler: {count(jobs.length, 'job')}
         {stalled > 0 && `, ${stalled} stalled`}
       </summary>
-      <table class="figures">
-        <thead>
-          <tr>
-            {['Job', 'Schedule', 'Last ended', 'Took', 'Next'].map((name) => (
-              <th key={name} scope="col">
-                {name}
-              </th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {jobs.map((job) => (
-            <Job key={job.name + job.schedule} job={job} now={Date.parse(generatedAt)} />
-          ))}
-        </tbody>
-      </table>
+      <Figures names={['Job', 'Schedule', 'Last ended', 'Took', 'Next']}>
+        {jobs.map((job) => (
+          <Job key={job.name + job.schedule} job={job} now={Date.parse(generatedAt)} />
+        ))}
+      </Figures>
     </details>
   );
 }

@@ -11,7 +11,7 @@ export const FACETS = {
 
 export type Facet = keyof typeof FACETS;
 
-export const FACET_NAMES = Object.keys(FACETS) as Facet[];
+const FACET_NAMES = Object.keys(FACETS) as Facet[];
 
 export type Change = (edit: (view: URLSearchParams) => void) => void;
 
