@@ -8,7 +8,7 @@ import { pastedHint } from '../core/pasted.js';
 import { formatInstant } from '../core/time.js';
 import { renderPath } from '../dialects/render/queries.js';
 import { FRESHNESS, sinceLastWrite, sinceLatest } from '../metrics/catalogue/freshness.js';
-import { noticingNoRows } from '../metrics/emptiness.js';
+import { anyValue, everyRow, withCoverage } from '../metrics/coverage.js';
 import { andThen } from '../metrics/measurement.js';
 import type { Measurement, Side } from '../metrics/metric.js';
 import { projected } from '../metrics/passes.js';
@@ -62,9 +62,10 @@ async function bindSource(source: SourceTable, connection: Connection, tables: T
     zoneIsDeclared: true,
   });
   function bound(rows: Rows, value: Expr, label: string, note?: string): BoundTask {
-    const age = sinceLatest(sideOf(rows, asLoadTime(value, label, zone)), ageing);
+    const side = sideOf(rows, asLoadTime(value, label, zone));
+    const age = sinceLatest(side, ageing);
     const trusted = isNumber(value.type) ? refusingOtherNumbers(age, label) : age;
-    return { rows, measurement: stamped(noticingNoRows(trusted, rows), note) };
+    return { rows, measurement: stamped(withCoverage(trusted, anyValue(side)), note) };
   }
 
   if (source.loadedAtQuery) {
@@ -84,9 +85,9 @@ async function bindSource(source: SourceTable, connection: Connection, tables: T
   const field = source.loadedAtField;
   if (!field) {
     const input = { ...sideOf(whole, sql.NULL), lastWrite: table.lastWrite };
-    const measurement = noticingNoRows(
+    const measurement = withCoverage(
       sinceLastWrite(input, 'Set loaded_at_field or loaded_at_query.', ageing),
-      whole,
+      everyRow(input),
     );
     return {
       rows: whole,

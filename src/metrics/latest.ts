@@ -1,6 +1,7 @@
 import { fault } from '../core/diagnostic.js';
+import { formatDuration, SECONDS_IN } from '../core/duration.js';
 import { type Exact, exact } from '../core/exact.js';
-import { floorTo, type Micros, SECOND, toInstant } from '../core/time.js';
+import { floorTo, formatInstant, type Micros, SECOND, toInstant } from '../core/time.js';
 import { and, compare, max, number, or, time } from '../sql/build.js';
 import { toMicros } from '../sql/cells.js';
 import type { Probe } from '../sql/probe.js';
@@ -8,6 +9,7 @@ import { asTime } from '../sql/time.js';
 import type { Expr } from '../sql/tree.js';
 import { isNumber, ZONED } from '../sql/types.js';
 import type { Side } from './metric.js';
+import { keep } from './passes.js';
 
 /** A column of times, and the zone of those that carry none. */
 type Times = Pick<Side, 'column' | 'zone'>;
@@ -71,6 +73,23 @@ export const TOLERATED_LEAD = 60;
 /** The first instant whose whole seconds put it past the tolerance. */
 export const startOfFuture = (now: Micros): Micros =>
   floorTo(now, SECOND) + BigInt(TOLERATED_LEAD + 1) * SECOND;
+
+/** The latest time that is not in the future. */
+export const latestPastOf = (side: Side, now: Micros): Probe =>
+  latestOf({ ...side, rows: keep(side.rows, isBefore(side, startOfFuture(now))) });
+
+const WIDEST_OFFSET = 14 * SECONDS_IN.hour;
+
+/** Undefined unless a column's latest time is in the future. */
+export function futureWarning(latest: Micros, now: Micros, { column, zone }: Times): string | undefined {
+  const lead = secondsBetween(now, latest).toNumber();
+  if (lead <= TOLERATED_LEAD) return undefined;
+  const warning = `the latest value, ${formatInstant(latest)}, is ${formatDuration(lead)} in the future`;
+  if (lead > WIDEST_OFFSET) return warning;
+  return column.type.kind !== 'naive' && column.type.kind !== 'date'
+    ? `${warning}, which fits a time zone mistake: local times may have been stored as UTC`
+    : `${warning}, which fits a time zone mistake: it was read in ${zone}, so set --timezone or the connection's timezone`;
+}
 
 /** Each time is floored to its second first, so that engines which keep fewer digits agree. */
 export function secondsBetween(from: Micros, to: Micros): Exact {

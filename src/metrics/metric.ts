@@ -2,7 +2,7 @@ import type { Exact } from '../core/exact.js';
 import type { Cell, Unit } from '../core/report.js';
 import type { Micros } from '../core/time.js';
 import type { Probe, Rows } from '../sql/probe.js';
-import type { Expr } from '../sql/tree.js';
+import type { Aggregate, Expr } from '../sql/tree.js';
 import type { TypeKind } from '../sql/types.js';
 
 export interface Metric {
@@ -14,8 +14,40 @@ export interface Metric {
   readonly signature: Signature;
   readonly unit?: Unit;
   measure(input: Input): Measurement;
+  judges(input: Input): Basis;
   /** Of a metric that counts rows: holds for those that it counts. It may use windows, even of windows. */
   failingRows?(input: Input): Expr | undefined;
+}
+
+/** What the verdict of a metric rests on. */
+export interface Basis {
+  /** Absent where it needs no rows. */
+  readonly rows?: Rows;
+  /** Where it skips some rows: a column of those rows, or of a pass over them, that is NULL in each that it skips. */
+  readonly values?: {
+    readonly rows: Rows;
+    readonly column: Expr;
+    /** NaN says nothing to it. */
+    readonly needsNumbers?: boolean;
+    /** With fewer it judges none. */
+    readonly fewest?: number;
+  };
+  /** An aggregate of the rows that is NULL where it skips them all. */
+  readonly total?: Aggregate;
+  /** Whether a value shows by itself that there was something to judge. Only otherwise is anything counted. */
+  isProvenBy?(value: Exact | null): boolean;
+}
+
+/** What was found of a `Basis`. */
+export interface Coverage {
+  /** The check's own table has no label. */
+  readonly emptyTables: readonly { readonly rows: Rows; readonly label?: string }[];
+  readonly hasValues?: boolean;
+  /** Exact only where there may be NaN or too few. */
+  readonly values?: number;
+  /** The values that are not NaN. */
+  readonly numbers?: number;
+  readonly fewest?: number;
 }
 
 export interface Signature {
@@ -94,7 +126,7 @@ export interface Reading {
   /** Where the value is only the least that it can be. If this would miss an expectation, a pass is a warning. */
   readonly atMost?: Exact;
   readonly details?: Readonly<Record<string, Cell>>;
-  readonly hasNoRows?: boolean;
+  readonly coverage?: Coverage;
 }
 
 /** Times come as microseconds since 1970. Null also where a pass left the group no rows. */

@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest';
+import { beforeAll, describe, expect, it } from 'vitest';
 import { METRICS } from '../../src/metrics/index.js';
 import { add, NOW, native, runOnce, setUp } from '../support/session.js';
 import { statementsFor } from './cases.js';
@@ -23,31 +23,51 @@ const TABLE = {
 
 const metrics = [...METRICS.values()].filter(({ name }) => !OF_THE_TABLE.test(name));
 
-function checkOf({ name, signature: { columns, accepts, reference, lambda } }) {
+const NULLS = { ...TABLE, name: 'nulls', rows: Array(3).fill(TABLE.columns.map(() => null)) };
+
+function checkOf({ name, signature: { columns, accepts, reference, lambda } }, table) {
   const column = `a_${accepts?.kinds[0] ?? 'integer'}`;
   const list = Array(typeof columns === 'number' ? columns : 1)
     .fill(column)
     .join(', ');
-  const more = reference ? `, TABLE(no_rows.t(${list}))` : lambda ? ', x -> x > 0' : '';
-  return add('no_rows.t', `${name} ON (${list}${more}) EXPECTATION e (VALUE >= 0)`);
+  const more = reference ? `, TABLE(${table}(${list}))` : lambda ? ', x -> x > 0' : '';
+  return add(table, `${name} ON (${list}${more}) EXPECTATION e (VALUE >= 0)`);
 }
 
 /** Counts are 0, as are the percents of outliers and of repeats. All else has no value. */
 const isZero = (name) =>
   /_COUNT$|^ACCEPTED_VALUES$|^ROW_COUNT_DIFFERENCE$|OUTLIER|^(DUPLICATE|UNIQUE)_PERCENT$/.test(name);
 
+const JUDGES_NULL = /^((NOT_)?NULL_(COUNT|PERCENT)|ROW_COUNT(_DIFFERENCE)?|DUPLICATE_COUNT)$/;
+
 for (const [name, engine] of Object.entries(ENGINES)) {
   const db = engine.url();
 
   describe.skipIf(!db)(name, () => {
-    it('gives 0 or NULL, and never a pass, for every metric of an empty table', async () => {
-      await setUp(
-        db,
-        [...engine.reset('no_rows'), ...statementsFor({ tables: [TABLE] }, engine, 'no_rows')]
-          .map(native)
-          .join(''),
+    beforeAll(() => {
+      const tables = statementsFor({ tables: [TABLE, NULLS] }, engine, 'no_rows');
+      return setUp(db, [...engine.reset('no_rows'), ...tables].map(native).join(''));
+    });
+
+    it('passes a column of NULLs only under the metrics that judge NULL', async () => {
+      const checks = metrics
+        .filter((metric) => !isGap(name, metric.name))
+        .map((metric) => checkOf(metric, 'no_rows.nulls'));
+      const report = await runOnce(checks.join(''), { db, now: NOW });
+      const statusOf = (metric) => (JUDGES_NULL.test(metric) ? 'pass' : null);
+      expect(report.checks).toHaveLength(checks.length);
+      expect(report.checks.map(({ metric, status }) => [metric, status])).toEqual(
+        report.checks.map(({ metric, value }) => [
+          metric,
+          statusOf(metric) ?? (value === null ? 'fail' : 'warn'),
+        ]),
       );
-      const checks = metrics.filter((metric) => metric.name !== 'ROW_COUNT').map(checkOf);
+    }, 180_000);
+
+    it('gives 0 or NULL, and never a pass, for every metric of an empty table', async () => {
+      const checks = metrics
+        .filter((metric) => metric.name !== 'ROW_COUNT')
+        .map((metric) => checkOf(metric, 'no_rows.t'));
       const report = await runOnce(checks.join(''), { db, now: NOW });
       expect(report.checks).toHaveLength(checks.length);
       const refused = report.checks.filter(({ metric, status }) => status === 'error' && isGap(name, metric));

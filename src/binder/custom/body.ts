@@ -1,7 +1,8 @@
 import { fault } from '../../core/diagnostic.js';
+import { everyOutcome, matchesOf } from '../../metrics/coverage.js';
 import { nameOf, qualifiedBy } from '../../metrics/failing-rows.js';
 import { counted, scan } from '../../metrics/measurement.js';
-import type { Input, Measurement, Side } from '../../metrics/metric.js';
+import type { Basis, Input, Measurement, Side } from '../../metrics/metric.js';
 import { descendants, type Query, type TableParameter } from '../../parser/index.js';
 import * as sql from '../../sql/build.js';
 import type { Rows } from '../../sql/probe.js';
@@ -18,6 +19,8 @@ import type { Definition } from './metric.js';
 interface BoundBody {
   readonly measurement: Measurement;
   readonly failingRows?: Expr;
+  /** Where it is known which rows the body skips. */
+  readonly basis?: Basis;
 }
 
 /** An argument's columns under the names, and in the types, that the metric declares. */
@@ -143,7 +146,8 @@ function bindOverRows(
   if (failingRows)
     return {
       failingRows,
-      measurement: scan(rows, { count: sql.countWhere(failingRows) }, ({ count }) => counted(count)),
+      basis: everyOutcome(rows, failingRows),
+      measurement: scan(rows, { count: matchesOf(failingRows) }, ({ count }) => counted(count)),
     };
   return {
     measurement: measuring(

@@ -1,4 +1,5 @@
 import { fault } from '../../core/diagnostic.js';
+import { everyRow } from '../../metrics/coverage.js';
 import type { Metric } from '../../metrics/metric.js';
 import type { CreateMetric, Identifier, Query, TableName } from '../../parser/index.js';
 import { canonical, matches, storedName } from '../names.js';
@@ -41,7 +42,7 @@ export function customMetric(definition: Definition, namespace: readonly string[
     table.kind === 'name' &&
     table.parts.length === 1 &&
     table.parts.some((part) => matches(part, parameters).length > 0);
-  const described: Omit<Metric, 'measure'> = {
+  const described: Omit<Metric, 'measure' | 'judges'> = {
     name: canonical(last),
     summary: statement.comment ?? '',
     example: [columnsOf(own) + (other ? `, TABLE(other(${columnsOf(other)}))` : ''), 'VALUE = 0'],
@@ -54,6 +55,7 @@ export function customMetric(definition: Definition, namespace: readonly string[
   const within = (environment: Pick<Environment, 'table'>): Metric => ({
     ...described,
     measure: (input) => bindBody(definition, input, environment).measurement,
+    judges: (input) => bindBody(definition, input, environment).basis ?? everyRow(input),
     failingRows: (input) => bindBody(definition, input, environment).failingRows,
   });
   const lookups = body ? tablesIn(body).filter((table) => !isArgument(table)) : [];

@@ -2,6 +2,7 @@ import { and, call, compare, isNotNull, isNull, literal, not, text } from '../..
 import { anyCase, finds, fits, trimmed } from '../../sql/text.js';
 import type { Expr } from '../../sql/tree.js';
 import { BOOLEAN, FLOAT, TEXT } from '../../sql/types.js';
+import { everyRow } from '../coverage.js';
 import { TEXTS } from '../metric.js';
 import { type Pair, pair } from './pairs.js';
 
@@ -15,8 +16,14 @@ function isNotANumber(value: Expr): Expr {
 }
 
 const PAIRS: readonly Pair[] = [
-  { stem: 'NULL', where: 'the value is NULL', column: 'customer_id', holds: isNull },
-  { stem: 'NOT_NULL', where: 'the value is not NULL', column: 'error_code', holds: isNotNull },
+  { stem: 'NULL', where: 'the value is NULL', column: 'customer_id', judges: everyRow, holds: isNull },
+  {
+    stem: 'NOT_NULL',
+    where: 'the value is not NULL',
+    column: 'error_code',
+    judges: everyRow,
+    holds: isNotNull,
+  },
   {
     stem: 'BLANK',
     where: 'the text is empty or all spaces',

@@ -1,14 +1,20 @@
 import { fault } from '../../core/diagnostic.js';
-import { formatDuration, SECONDS_IN } from '../../core/duration.js';
+import { formatDuration } from '../../core/duration.js';
 import type { Exact } from '../../core/exact.js';
 import { formatInstant, type Micros } from '../../core/time.js';
 import { sinceRowCountChange } from '../changes.js';
-import { instantOf, isBefore, latestOf, secondsBetween, startOfFuture, TOLERATED_LEAD } from '../latest.js';
+import { anyValue, everyRow } from '../coverage.js';
+import {
+  futureWarning,
+  instantOf,
+  latestOf,
+  latestPastOf,
+  secondsBetween,
+  TOLERATED_LEAD,
+} from '../latest.js';
 import { probe } from '../measurement.js';
 import { type Input, type Measurement, type Metric, type Reading, type Side, TIMES } from '../metric.js';
-import { keep, projected } from '../passes.js';
-
-const WIDEST_OFFSET = 14 * SECONDS_IN.hour;
+import { projected } from '../passes.js';
 
 export const FRESHNESS: Metric = {
   name: 'FRESHNESS',
@@ -18,6 +24,7 @@ export const FRESHNESS: Metric = {
   example: ['loaded_at', "VALUE < INTERVAL '2 hours'"],
   signature: { columns: 'optional', accepts: TIMES },
   unit: 'seconds',
+  judges: (input) => (input.columns.length > 0 ? anyValue(input) : everyRow(input)),
   measure: (input) =>
     input.columns.length > 0 ? sinceLatest(input) : sinceLastWrite(input, 'Name a date or timestamp column.'),
 };
@@ -30,7 +37,7 @@ function aged(instant: Micros, now: Micros, side: Side, ageing: Ageing): Reading
   return {
     value: age.isNegative() ? age : ageing(instant, now),
     details: { latest: formatInstant(instant) },
-    warning: age.lt(-TOLERATED_LEAD) ? futureWarning(instant, age, side) : undefined,
+    warning: futureWarning(instant, now, side),
   };
 }
 
@@ -41,8 +48,7 @@ export function sinceLatest(side: Side, ageing: Ageing = secondsBetween): Measur
     if (!reading.warning) return reading;
 
     // One row dated 2099 must not hide a table that nothing has loaded for days.
-    const past = latestOf({ ...side, rows: keep(side.rows, isBefore(side, startOfFuture(now))) });
-    return probe({ past }, (values) => {
+    return probe({ past: latestPastOf(side, now) }, (values) => {
       if (values.past === null) return reading;
       const { value: age, details } = aged(instantOf(values.past, side), now, side, ageing);
       return {
@@ -77,13 +83,4 @@ export function sinceLastWrite(
     const note = `this measures the last write, by ${lastWrite.signal}, and not the newest row`;
     return { ...aged(instantOf(written, side), now, side, ageing), note };
   });
-}
-
-function futureWarning(latest: Micros, age: Exact, { column, zone }: Side): string {
-  const lead = -age.toNumber();
-  const warning = `the latest value, ${formatInstant(latest)}, is ${formatDuration(lead)} in the future`;
-  if (lead > WIDEST_OFFSET) return warning;
-  return column.type.kind !== 'naive' && column.type.kind !== 'date'
-    ? `${warning}, which fits a time zone mistake: local times may have been stored as UTC`
-    : `${warning}, which fits a time zone mistake: it was read in ${zone}, so set --timezone or the connection's timezone`;
 }

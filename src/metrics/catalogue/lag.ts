@@ -1,47 +1,81 @@
 import { fault } from '../../core/diagnostic.js';
+import { formatDuration } from '../../core/duration.js';
 import type { Exact } from '../../core/exact.js';
 import { formatInstant } from '../../core/time.js';
 import { typeLabel } from '../../sql/types.js';
-import { instantOf, latestOf, secondsBetween, storedTime } from '../latest.js';
+import { anyValue } from '../coverage.js';
+import {
+  futureWarning,
+  instantOf,
+  latestOf,
+  latestPastOf,
+  secondsBetween,
+  storedTime,
+  TOLERATED_LEAD,
+} from '../latest.js';
 import { probe } from '../measurement.js';
-import { type Metric, type Side, TIMES } from '../metric.js';
+import { type Metric, type Reading, type Side, TIMES, type Values } from '../metric.js';
 
 export const SOURCE_TARGET_LAG: Metric = {
   name: 'SOURCE_TARGET_LAG',
   summary: 'Seconds by which the latest time in this table trails the latest in its source.',
   notes:
     'Negative when the target is ahead; NULL when a side has no time. Both columns must be of one type. ' +
+    `A time over ${TOLERATED_LEAD} seconds in the future is a warning, and the lag of the other times is graded too. ` +
     'A source that has stopped shows no lag, so pair it with FRESHNESS.',
   example: ['loaded_at, TABLE(raw.orders(updated_at))', 'VALUE BETWEEN -3600 AND 3600'],
   signature: { columns: 1, accepts: TIMES, reference: 'apart' },
   unit: 'seconds',
+  judges: anyValue,
   measure(target) {
     const { reference: source = target } = target;
     refuseUnlikeTypes(target, source);
-    // Days are days, and one server's naive times share a clock: only across servers does a zone matter.
-    const needsZones = isAcrossServers(target, source) && target.column.type.kind !== 'date';
-    const comparable = (latest: Exact, side: Side) =>
-      needsZones ? instantOf(latest, side) : storedTime(latest);
-    const shown = (latest: Exact | null, side: Side) => latest && formatInstant(instantOf(latest, side));
+    const sides = { target, source };
+    return probe({ target: latestOf(target), source: latestOf(source) }, (latest, now) => {
+      const reading = lagOf(sides, latest);
+      const ahead = NAMES.flatMap((name) => {
+        const warning = latest[name] && futureWarning(instantOf(latest[name], sides[name]), now, sides[name]);
+        return warning ? `in the ${name}, ${warning}` : [];
+      });
+      if (!reading.value || ahead.length === 0) return reading;
 
-    return probe({ target: latestOf(target), source: latestOf(source) }, (latest) => {
-      const details = {
-        latestTarget: shown(latest.target, target),
-        latestSource: shown(latest.source, source),
-      };
-      if (latest.target && latest.source) {
-        const value = secondsBetween(comparable(latest.target, target), comparable(latest.source, source));
-        return { value, details };
-      }
-      const lacking = latest.target
-        ? 'the source has'
-        : latest.source
-          ? 'the target has'
-          : 'the target and the source have';
-      return { value: null, reason: `${lacking} no timestamp`, details };
+      // One row dated 2099 in both tables must not hide a replica that stopped days ago.
+      return probe({ target: latestPastOf(target, now), source: latestPastOf(source, now) }, (past) => {
+        const { value } = lagOf(sides, past);
+        const lag =
+          value && `Of the times that are not in the future, the lag is ${formatDuration(value.toNumber())}`;
+        return {
+          ...reading,
+          alsoGraded: value ?? undefined,
+          warning: [ahead.join('; '), lag].filter(Boolean).join('. '),
+        };
+      });
     });
   },
 };
+
+const NAMES = ['target', 'source'] as const;
+
+type Name = (typeof NAMES)[number];
+
+function lagOf({ target, source }: Record<Name, Side>, latest: Values<Name>): Reading {
+  // Days are days, and one server's naive times share a clock: only across servers does a zone matter.
+  const needsZones = isAcrossServers(target, source) && target.column.type.kind !== 'date';
+  const comparable = (time: Exact, side: Side) => (needsZones ? instantOf(time, side) : storedTime(time));
+  const shown = (time: Exact | null, side: Side) => time && formatInstant(instantOf(time, side));
+  const details = { latestTarget: shown(latest.target, target), latestSource: shown(latest.source, source) };
+  if (latest.target && latest.source)
+    return {
+      value: secondsBetween(comparable(latest.target, target), comparable(latest.source, source)),
+      details,
+    };
+  const lacking = latest.target
+    ? 'the source has'
+    : latest.source
+      ? 'the target has'
+      : 'the target and the source have';
+  return { value: null, reason: `${lacking} no timestamp`, details };
+}
 
 const isAcrossServers = (target: Side, source: Side) => target.rows.connection !== source.rows.connection;
 

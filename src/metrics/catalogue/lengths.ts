@@ -3,6 +3,7 @@ import * as sql from '../../sql/build.js';
 import type { Rows } from '../../sql/probe.js';
 import type { Expr } from '../../sql/tree.js';
 import { FLOAT, INTEGER } from '../../sql/types.js';
+import { anyValue } from '../coverage.js';
 import { scan, valued } from '../measurement.js';
 import { type Metric, TEXTS } from '../metric.js';
 
@@ -40,5 +41,6 @@ export const LENGTHS: readonly Metric[] = RULES.map(([suffix, summary, expectati
   notes: 'Lengths are in code points. NULLs are skipped. With too few values the result is NULL.',
   example: ['city', expectation],
   signature: { columns: 1, accepts: TEXTS },
+  judges: anyValue,
   measure: ({ rows, column }) => measure(rows, sql.call('length', INTEGER, [column])),
 }));

@@ -4,6 +4,7 @@ import { multiply, quotient, subtract } from '../../sql/arithmetic.js';
 import * as sql from '../../sql/build.js';
 import type { Expr } from '../../sql/tree.js';
 import { FLOAT, isNumber, typeLabel } from '../../sql/types.js';
+import { anyValue } from '../coverage.js';
 import { abs, NOT_A_NUMBER, unlessZero } from '../floats.js';
 import { andThen, percent, probe, scan } from '../measurement.js';
 import { type Accepts, type Input, type Measurement, type Metric, NUMBERS, type Reading } from '../metric.js';
@@ -85,6 +86,7 @@ const model = (
     'The prediction comes first. A row with a NULL in either column is skipped; with none left the result is NULL.',
   example: ['predicted, actual', expectation],
   signature: { columns: 2, accepts },
+  judges: anyValue,
   measure,
 });
 

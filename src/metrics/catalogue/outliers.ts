@@ -94,33 +94,30 @@ function outlierPair<Name extends string>(stem: string, where: string, rule: Rul
       rule.isBounded(facts),
       rule.isBeyond(facts),
     );
+  const passOf = (input: Input) => windowed<Name | 'size' | 'given'>(input.rows, factsOf(input));
   const measuring = (read: (outliers: Exact | null, all: Exact | null) => Reading) => (input: Input) => {
-    const facts = windowed<Name | 'size' | 'given'>(input.rows, factsOf(input));
+    const facts = passOf(input);
     const aggregates = {
       outliers: sql.countWhere(isOutlier(facts)),
       all: sql.rowCount(),
-      values: sql.count(facts.given),
       numbers: sql.max(facts.size),
       bounded: sql.countWhere(rule.isBounded(facts)),
     };
-    return scan(facts.rows, aggregates, ({ outliers, all, values, numbers, bounded }) => {
-      const isEnough = numbers?.gte(FEWEST_VALUES);
-      const doubts = [
-        values?.gt(numbers ?? 0) && 'the column holds NaN, which is skipped',
-        isEnough &&
-          !bounded?.gt(0) &&
-          'infinite or extreme values leave no bounds, so nothing counts as an outlier',
-      ];
-      return {
-        value: read(outliers, all).value ?? exact(0),
-        note: isEnough ? undefined : `with fewer than ${FEWEST_VALUES} values, nothing counts as an outlier`,
-        warning: doubts.filter(Boolean).join('; ') || undefined,
-      };
-    });
+    return scan(facts.rows, aggregates, ({ outliers, all, numbers, bounded }) => ({
+      value: read(outliers, all).value ?? exact(0),
+      warning:
+        numbers?.gte(FEWEST_VALUES) && !bounded?.gt(0)
+          ? 'infinite or extreme values leave no bounds, so nothing counts as an outlier'
+          : undefined,
+    }));
   };
   const shared = {
-    notes: `NULL and NaN are skipped. With fewer than ${FEWEST_VALUES} values the result is 0.`,
+    notes: `NULL and NaN are skipped. With fewer than ${FEWEST_VALUES} values the result is 0, and a pass is a warning.`,
     signature: { columns: 1, accepts: NUMBERS },
+    judges(input: Input) {
+      const { rows, given } = passOf(input);
+      return { rows: input.rows, values: { rows, column: given, needsNumbers: true, fewest: FEWEST_VALUES } };
+    },
     failingRows: (input: Input) => isOutlier(factsOf(input)),
   } as const;
   return [

@@ -1,5 +1,6 @@
 import { countWhere, rowCount } from '../../sql/build.js';
 import type { Expr } from '../../sql/tree.js';
+import { everyValue } from '../coverage.js';
 import { counted, percent, scan } from '../measurement.js';
 import type { Accepts, Input, Metric } from '../metric.js';
 
@@ -13,10 +14,13 @@ export interface Pair {
   readonly notes?: string;
   /** For the example, where the rows that it counts are no fault. */
   readonly expectation?: string;
+  /** By default, every value that is not NULL. */
+  readonly judges?: Metric['judges'];
   holds(column: Expr, input: Input): Expr;
 }
 
-export function pair({ stem, where, column, accepts, notes, expectation, holds }: Pair): Metric[] {
+export function pair(row: Pair): Metric[] {
+  const { stem, where, column, accepts, notes, expectation, judges = everyValue, holds } = row;
   const signature = { columns: 1, accepts } as const;
   const failingRows = (input: Input) => holds(input.column, input);
   const matches = (input: Input) => countWhere(failingRows(input));
@@ -27,6 +31,7 @@ export function pair({ stem, where, column, accepts, notes, expectation, holds }
       notes,
       example: [column, expectation ?? 'VALUE = 0'],
       signature,
+      judges,
       failingRows,
       measure: (input) => scan(input.rows, { count: matches(input) }, ({ count }) => counted(count)),
     },
@@ -36,6 +41,7 @@ export function pair({ stem, where, column, accepts, notes, expectation, holds }
       notes: [notes, 'NULL when there are no rows.'].filter(Boolean).join(' '),
       example: [column, expectation ?? 'VALUE < 5'],
       signature,
+      judges,
       failingRows,
       unit: 'percent',
       measure: (input) =>

@@ -1,4 +1,5 @@
 import { compare, integer, not, or } from '../../sql/build.js';
+import { everyNumber } from '../coverage.js';
 import { type Accepts, NUMBERS } from '../metric.js';
 import { type Pair, pair } from './pairs.js';
 
@@ -19,6 +20,7 @@ const PAIRS: readonly Pair[] = [
     where: 'the number is below 0',
     column: 'amount',
     accepts: NUMBERS,
+    judges: everyNumber,
     holds: (value) => compare('lt', value, integer(0)),
   },
   {
@@ -26,6 +28,7 @@ const PAIRS: readonly Pair[] = [
     where: 'the number is 0',
     column: 'amount',
     accepts: NUMBERS,
+    judges: everyNumber,
     holds: (value) => compare('eq', value, integer(0)),
   },
   { stem: 'TRUE', where: 'the value is TRUE', column: 'is_test', accepts: BOOLEANS, holds: (value) => value },

@@ -1,5 +1,6 @@
 import { exact } from '../../core/exact.js';
 import { memoryOf, sinceRowCountChange } from '../changes.js';
+import { everyRow, noRows } from '../coverage.js';
 import { probe } from '../measurement.js';
 import type { Metric, TableFacts } from '../metric.js';
 
@@ -41,6 +42,7 @@ export const REMEMBERED: readonly Metric[] = [
     example: ['', "VALUE < INTERVAL '1 day'"],
     signature: { columns: 0 },
     unit: 'seconds',
+    judges: everyRow,
     measure: (input) => sinceRowCountChange(input),
   },
   ...SCHEMA_CHANGES.map(
@@ -51,6 +53,7 @@ export const REMEMBERED: readonly Metric[] = [
         'The first run gives 0. A column that is replaced, in its place, by one of its type counts as renamed.',
       example: ['', 'VALUE = 0'],
       signature: { columns: 0 },
+      judges: noRows,
       measure: (input) =>
         probe({}, () => {
           const memory = memoryOf(input);

@@ -3,9 +3,10 @@ import { quotient } from '../../sql/arithmetic.js';
 import * as sql from '../../sql/build.js';
 import type { Aggregate, Expr } from '../../sql/tree.js';
 import { FLOAT } from '../../sql/types.js';
-import { abs, ifFinite, NOT_A_NUMBER, rounded, unlessNaN, unlessZero } from '../floats.js';
+import { anyValue, everyNumber } from '../coverage.js';
+import { abs, ifFinite, NOT_A_NUMBER, rounded, unlessZero } from '../floats.js';
 import { andThen, scan, valued } from '../measurement.js';
-import { type Input, type Measurement, type Metric, NUMBERS } from '../metric.js';
+import { type Basis, type Input, type Measurement, type Metric, NUMBERS } from '../metric.js';
 import { type Moments, moments, squareRoot, variance } from '../moments.js';
 import { neighbours, ranked } from '../passes.js';
 
@@ -22,20 +23,20 @@ function average({ rows, column }: Input): Measurement {
 function percentile(percent: number) {
   return ({ rows, column }: Input): Measurement => {
     const values = ranked(rows, column);
-    const aggregates = {
-      ...neighbours(values, percent, 100),
-      all: sql.count(values.value),
-      numbers: sql.count(unlessNaN(values.value)),
-    };
-    return scan(values.rows, aggregates, ({ below, above, all, numbers }) => {
+    const aggregates = { ...neighbours(values, percent, 100), all: sql.count(values.value) };
+    return scan(values.rows, aggregates, ({ below, above, all }) => {
       if (!below || !above || !all) return valued(null);
       const weight = all.minus(1).times(percent).mod(100).div(100);
       return {
         value: weight.isZero() ? below : below.times(weight.negated().plus(1)).plus(above.times(weight)),
-        warning: numbers?.eq(all) ? undefined : 'the column holds NaN, which ranks above every number',
       };
     });
   };
+}
+
+function everyRanked({ rows, column }: Input): Basis {
+  const values = ranked(rows, column);
+  return { ...everyNumber({ rows: values.rows, column: values.value }), rows };
 }
 
 function shape(fewest: number, formula: (moments: Moments, variance: number) => number) {
@@ -97,10 +98,17 @@ function deviation(input: Input): Measurement {
   return { probes, finish: (values, now) => andThen(finish(values, now), squareRoot) };
 }
 
-type Rule = readonly [name: string, summary: string, expectation: string, measure: Metric['measure']];
+/** Unless a rule says what it judges, its value is NULL without values and NaN with a NaN among them. */
+type Rule = readonly [
+  name: string,
+  summary: string,
+  expectation: string,
+  measure: Metric['measure'],
+  judges?: Metric['judges'],
+];
 
 const RULES: readonly Rule[] = [
-  ['MIN', 'The least value.', 'VALUE >= 0', aggregated(sql.min)],
+  ['MIN', 'The least value.', 'VALUE >= 0', aggregated(sql.min), everyNumber],
   ['MAX', 'The greatest value.', 'VALUE <= 10000', aggregated(sql.max)],
   ['SUM', 'The sum of the values, exact for exact types.', 'VALUE > 0', aggregated(sql.sum)],
   ['AVG', 'The mean of the values.', 'VALUE BETWEEN 20 AND 80', average],
@@ -109,6 +117,7 @@ const RULES: readonly Rule[] = [
     'The exact middle value, or the mean of the middle two.',
     'VALUE BETWEEN 20 AND 80',
     percentile(50),
+    everyRanked,
   ],
   ['STDDEV', 'The sample standard deviation.', 'VALUE < 50', deviation],
   ['VARIANCE', 'The sample variance.', 'VALUE < 2500', sampleVariance],
@@ -127,15 +136,19 @@ const RULES: readonly Rule[] = [
       `The ${percent}th percentile, exact and interpolated as by PERCENTILE_CONT.`,
       'VALUE < 500',
       percentile(percent),
+      everyRanked,
     ],
   ),
 ];
 
-export const STATISTICS: readonly Metric[] = RULES.map(([name, summary, expectation, measure]) => ({
-  name,
-  summary,
-  notes: 'NULLs are skipped. With too few values the result is NULL.',
-  example: ['amount', expectation],
-  signature: { columns: 1, accepts: NUMBERS },
-  measure,
-}));
+export const STATISTICS: readonly Metric[] = RULES.map(
+  ([name, summary, expectation, measure, judges = anyValue]) => ({
+    name,
+    summary,
+    notes: 'NULLs are skipped. With too few values the result is NULL.',
+    example: ['amount', expectation],
+    signature: { columns: 1, accepts: NUMBERS },
+    measure,
+    judges,
+  }),
+);

@@ -1,13 +1,19 @@
 import { exact } from '../../core/exact.js';
 import { and, compare, count, integer, isNotNull, onlyIf, over, rowCount, sum } from '../../sql/build.js';
 import type { Expr } from '../../sql/tree.js';
+import { everyRow } from '../coverage.js';
 import { duplicates } from '../duplicates.js';
 import { counted, percent, scan } from '../measurement.js';
-import type { Input, Metric } from '../metric.js';
+import type { Basis, Input, Metric } from '../metric.js';
 import { frequencies } from '../passes.js';
 
 const isRepeated = ({ rows, columns }: Input) =>
   compare('gt', over(rowCount(), [...rows.groups, ...columns]), integer(1));
+
+function everyDistinctValue({ rows, columns }: Input): Basis {
+  const distinct = frequencies(rows, columns);
+  return { rows, values: { rows: distinct.rows, column: distinct.value } };
+}
 
 /** The share of the values that have so many copies. */
 function shareWith(test: (copies: Expr) => Expr) {
@@ -17,9 +23,7 @@ function shareWith(test: (copies: Expr) => Expr) {
       some: sum(onlyIf(and(isNotNull(value), test(copies)), copies)),
       all: sum(onlyIf(isNotNull(value), copies)),
     };
-    return scan(rows, aggregates, ({ some, all }) =>
-      all ? percent(some, all) : { value: exact(0), note: 'the column has no values' },
-    );
+    return scan(rows, aggregates, ({ some, all }) => (all ? percent(some, all) : { value: exact(0) }));
   };
 }
 
@@ -30,6 +34,7 @@ export const UNIQUENESS: readonly Metric[] = [
     notes: 'It counts values, not rows: a, a, a is 1. NULL is a value.',
     example: ['order_id', 'VALUE = 0'],
     signature: { columns: 'several' },
+    judges: everyRow,
     failingRows: isRepeated,
     measure: duplicates,
   },
@@ -38,6 +43,7 @@ export const UNIQUENESS: readonly Metric[] = [
     summary: 'Distinct values that are not NULL, whether they repeat or not.',
     example: ['country', 'VALUE <= 250'],
     signature: { columns: 1 },
+    judges: everyDistinctValue,
     measure(input) {
       const { rows, value } = frequencies(input.rows, input.columns);
       return scan(rows, { distinct: count(value) }, ({ distinct }) => counted(distinct));
@@ -50,6 +56,7 @@ export const UNIQUENESS: readonly Metric[] = [
     example: ['email', 'VALUE < 1'],
     signature: { columns: 1 },
     unit: 'percent',
+    judges: everyDistinctValue,
     failingRows: (input) => and(isNotNull(input.column), isRepeated(input)),
     measure: shareWith((copies) => compare('gt', copies, integer(1))),
   },
@@ -60,6 +67,7 @@ export const UNIQUENESS: readonly Metric[] = [
     example: ['email', 'VALUE > 99'],
     signature: { columns: 1 },
     unit: 'percent',
+    judges: everyDistinctValue,
     measure: shareWith((copies) => compare('eq', copies, integer(1))),
   },
 ];

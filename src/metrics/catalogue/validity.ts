@@ -1,14 +1,22 @@
 import { fault } from '../../core/diagnostic.js';
-import { cast, compare, countWhere, integer, NULL, not, onlyIf, rowCount, sum } from '../../sql/build.js';
+import { cast, compare, integer, NULL, not, onlyIf, rowCount, sum } from '../../sql/build.js';
 import { asTime } from '../../sql/time.js';
 import type { Expr } from '../../sql/tree.js';
 import { isNumber, isTime, typeLabel } from '../../sql/types.js';
+import { everyNumber, everyOutcome, matchesOf } from '../coverage.js';
 import { isOrphan } from '../failing-rows.js';
+import { unlessNaN, unlessZero } from '../floats.js';
 import { counted, percent, scan } from '../measurement.js';
-import type { Input, Metric } from '../metric.js';
+import type { Basis, Input, Metric } from '../metric.js';
 import { keyTally } from '../passes.js';
 
 const isRefused = ({ predicate = NULL }: Input) => not(predicate);
+
+/** NaN is above every number, so it would meet a predicate such as `x > 0`. */
+function everyTested(input: Input): Basis {
+  const outcomes = everyOutcome(input.rows, isRefused(input));
+  return unlessNaN(input.column) === input.column ? outcomes : { ...everyNumber(input), ...outcomes };
+}
 
 export const VALIDITY: readonly Metric[] = [
   {
@@ -17,9 +25,10 @@ export const VALIDITY: readonly Metric[] = [
     notes: 'A NULL outcome is no failure. To refuse NULLs, add `AND status IS NOT NULL`.',
     example: ["status, status -> status IN ('new', 'paid')", 'VALUE = 0'],
     signature: { columns: 1, lambda: true },
+    judges: everyTested,
     failingRows: isRefused,
     measure: (input) =>
-      scan(input.rows, { refused: countWhere(isRefused(input)) }, ({ refused }) => counted(refused)),
+      scan(input.rows, { refused: matchesOf(isRefused(input)) }, ({ refused }) => counted(refused)),
   },
   {
     name: 'ACCEPTED_VALUES_PERCENT',
@@ -28,9 +37,10 @@ export const VALIDITY: readonly Metric[] = [
     example: ["status, status -> status IN ('new', 'paid')", 'VALUE < 5'],
     signature: { columns: 1, lambda: true },
     unit: 'percent',
+    judges: everyTested,
     failingRows: isRefused,
     measure: (input) =>
-      scan(input.rows, { refused: countWhere(isRefused(input)), all: rowCount() }, ({ refused, all }) =>
+      scan(input.rows, { refused: matchesOf(isRefused(input)), all: rowCount() }, ({ refused, all }) =>
         percent(refused, all),
       ),
   },
@@ -44,14 +54,22 @@ export const VALIDITY: readonly Metric[] = [
       const { ownKey, otherKey, otherRows } = keysOf(input);
       return isOrphan(input.rows, ownKey, otherRows, otherKey);
     },
+    judges(input) {
+      const { rows, own } = tallyOf(input);
+      return { rows: input.rows, values: { rows, column: unlessZero(own) } };
+    },
     measure(input) {
-      const { ownKey, otherKey, otherRows } = keysOf(input);
-      const { rows, own, other } = keyTally(input.rows, ownKey, otherRows, otherKey);
+      const { rows, own, other } = tallyOf(input);
       const orphans = sum(onlyIf(compare('eq', other, integer(0)), own));
       return scan(rows, { orphans }, (values) => counted(values.orphans));
     },
   },
 ];
+
+function tallyOf(input: Input) {
+  const { ownKey, otherKey, otherRows } = keysOf(input);
+  return keyTally(input.rows, ownKey, otherRows, otherKey);
+}
 
 function keysOf(input: Input) {
   const { reference = input, zone } = input;

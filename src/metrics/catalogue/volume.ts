@@ -1,5 +1,6 @@
 import { fault } from '../../core/diagnostic.js';
 import { max, rowCount } from '../../sql/build.js';
+import { everyRow, everyValue, noRows } from '../coverage.js';
 import { counted, probe, scan } from '../measurement.js';
 import type { Metric, Side } from '../metric.js';
 import { projected } from '../passes.js';
@@ -10,6 +11,12 @@ export const ROW_COUNT: Metric = {
   notes: 'With an expectation, it also decides whether other checks of the same rows may pass on none.',
   example: ['', 'VALUE > 0'],
   signature: { columns: 0 },
+  // A filter is a test of each row of the table.
+  judges({ rows }) {
+    if (!rows.where) return { rows };
+    const whole = everyValue({ rows: { ...rows, where: undefined }, column: rows.where });
+    return { ...whole, isProvenBy: (count) => !count?.isZero() };
+  },
   measure: ({ rows }) => scan(rows, { count: rowCount() }, ({ count }) => counted(count)),
 };
 
@@ -21,6 +28,7 @@ const ROW_COUNT_DIFFERENCE: Metric = {
   notes: 'The columns only name the tables: rows count whatever they hold.',
   example: ['order_id, TABLE(raw.orders(id))', 'VALUE = 0'],
   signature: { columns: 1, reference: 'apart' },
+  judges: everyRow,
   measure: (input) =>
     probe({ own: rowsOf(input), other: rowsOf(input.reference ?? input) }, ({ own, other }) => ({
       value: own && other && own.minus(other),
@@ -34,6 +42,7 @@ const TABLE_SIZE_BYTES: Metric = {
   notes: 'An error for a view, and on DuckDB and Trino, which record no size.',
   example: ['', 'VALUE < 10000000000'],
   signature: { columns: 0 },
+  judges: noRows,
   measure({ rows: { connection, where, groups }, size }) {
     const hint = 'ROW_COUNT measures any rows, on any engine.';
     if (where || groups.length > 0) {

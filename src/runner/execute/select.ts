@@ -33,7 +33,7 @@ export async function bindCall(tables: Tables, call: Call, root: Query, site: Si
       place: await tables.placeFor(query, site),
     })),
   );
-  const metric = await withLookups(
+  const { metric } = await withLookups(
     tables,
     metricAt(call.name, site),
     queries[0]?.place.connection ?? '',

@@ -1,9 +1,9 @@
 import { isCustom } from '../../binder/custom/metric.js';
-import { bindAssociation } from '../../binder/metric-input.js';
+import { bindAssociation, type PlacedTable, rowsOf } from '../../binder/metric-input.js';
 import { scopeColumns } from '../../binder/scope.js';
 import { DmfError, fault } from '../../core/diagnostic.js';
 import { ROW_COUNT } from '../../metrics/catalogue/volume.js';
-import { noticingNoRows } from '../../metrics/emptiness.js';
+import { withCoverage } from '../../metrics/coverage.js';
 import { rowsAtFault } from '../../metrics/failing-rows.js';
 import type { Input, Memory, Metric } from '../../metrics/metric.js';
 import { type Check, checkKey, describeCheck, isOnSchema, sensitivityOf } from '../script/check.js';
@@ -55,10 +55,14 @@ export async function withLookups(
   metric: Metric,
   connection: string,
   site: Site,
-): Promise<Metric> {
-  if (!isCustom(metric) || metric.lookups.length === 0) return metric;
+): Promise<{ metric: Metric; lookups: PlacedTable[] }> {
+  if (!isCustom(metric) || metric.lookups.length === 0) return { metric, lookups: [] };
   const home = tables.run.workspace.named(connection);
-  return metric.within(await tables.placeOfAll(metric.lookups, siteOfBody(metric, site), home));
+  const bodySite = siteOfBody(metric, site);
+  return {
+    metric: metric.within(await tables.placeOfAll(metric.lookups, bodySite, home)),
+    lookups: await Promise.all(metric.lookups.map((name) => tables.require(name, bodySite))),
+  };
 }
 
 /** Undefined when IF EXISTS excuses a missing table. */
@@ -83,11 +87,13 @@ export async function bindCheck(
   if (other.status === 'rejected') throw other.reason;
 
   const table = own.value;
-  const metric = await withLookups(tables, check.metric, table.place.connection, site);
+  const { metric, lookups } = await withLookups(tables, check.metric, table.place.connection, site);
   const input = { ...bindAssociation(metric, association, table, other.value), ...more };
+  const others = [...(other.value ? [other.value] : []), ...lookups];
+  const otherRows = others.map((each) => ({ label: each.label, rows: rowsOf(each) }));
   return {
     rows: input.rows,
-    measurement: noticingNoRows(metric.measure(input), input.rows),
+    measurement: withCoverage(metric.measure(input), metric.judges(input), otherRows),
     failingRows() {
       const condition = metric.failingRows?.(input);
       const columns = scopeColumns(table);

@@ -3,6 +3,7 @@ import type { CheckResult, Status } from '../../core/report.js';
 import { evaluate } from '../../evaluator/index.js';
 import type { Reading } from '../../metrics/metric.js';
 import { formatExpression } from '../../parser/index.js';
+import { type MayBeEmpty, shortfallOf } from './shortfall.js';
 import type { Criterion, Task } from './task.js';
 
 export type Verdict = Pick<
@@ -16,8 +17,7 @@ const describe = ({ name, expression, severity }: Criterion) => ({
   severity,
 });
 
-/** `mayBeEmpty`: a ROW_COUNT check of the same rows has the say on whether there should be any. */
-export function grade(task: Task, reading: Reading, mayBeEmpty: boolean): Verdict {
+export function grade(task: Task, reading: Reading, mayBeEmpty: MayBeEmpty): Verdict {
   const { value, alsoGraded, atMost, warning, note, details = {} } = reading;
   const graded = alsoGraded ? [value, alsoGraded] : [value];
   const expectations = task.expectations.map((expectation) => ({
@@ -25,30 +25,33 @@ export function grade(task: Task, reading: Reading, mayBeEmpty: boolean): Verdic
     met: graded.every((each) => evaluate(expectation.expression, each) === true),
   }));
   const missed = expectations.filter(({ met }) => !met);
-  const isHollow = reading.hasNoRows && !mayBeEmpty && expectations.length > 0;
+  const isGraded = expectations.length > 0 || task.sensitivity !== undefined;
+  const shortfall = shortfallOf(reading, mayBeEmpty);
 
   const isUnsure =
     atMost && task.expectations.some(({ expression }) => evaluate(expression, atMost) !== true);
 
-  let status: Status = 'pass';
-  if (expectations.length === 0) status = 'measured';
-  else if (missed.some(({ severity }) => severity === 'error')) status = 'fail';
-  else if (missed.length > 0 || warning || isHollow || isUnsure) status = 'warn';
+  let status: Status = expectations.length > 0 ? 'pass' : 'measured';
+  if (missed.some(({ severity }) => severity === 'error')) status = 'fail';
+  else if (isGraded && (missed.length > 0 || warning || shortfall || isUnsure)) status = 'warn';
 
-  const remark = remarkOn(reading) ?? (isHollow ? 'there are no rows, so this check shows nothing' : warning);
+  // Where nothing is graded, no rows are no news.
+  const isNews = isGraded || !reading.coverage?.emptyTables.length;
+  const remark = remarkOn(reading) ?? (isNews ? shortfall : undefined);
   return {
     value: value?.isFinite() && Number.isFinite(value.toNumber()) ? value.toNumber() || 0 : null,
     exactValue: value?.toString() ?? null,
     status,
     expectations,
-    message: [remark, note].flatMap((text) => (text ? sentence(text) : [])).join(' ') || null,
+    message: [remark, warning, note].flatMap((text) => (text ? sentence(text) : [])).join(' ') || null,
     details,
   };
 }
 
 const sentence = (text: string) => withFullStop(text.charAt(0).toUpperCase() + text.slice(1));
 
-function remarkOn({ value, reason, hasNoRows }: Reading): string | undefined {
+function remarkOn({ value, reason, coverage }: Reading): string | undefined {
+  const hasNoRows = coverage?.emptyTables.some(({ label }) => label === undefined);
   if (value) return value.isFinite() ? undefined : `the value is ${value}, which meets no expectation`;
   return `the value is NULL: ${[reason, hasNoRows && 'there are no rows'].filter(Boolean).join(', as ') || 'nothing could be computed'}`;
 }

@@ -1,6 +1,6 @@
 import { type Diagnostic, diagnosticsOf, notice } from '../../core/diagnostic.js';
 import type { CheckResult, Trace } from '../../core/report.js';
-import { MAX_GROUPS } from '../../sql/probe.js';
+import { MAX_GROUPS, type Rows } from '../../sql/probe.js';
 import { keyOf } from '../../sql/walk.js';
 import type { History } from '../history.js';
 import type { Tables } from '../servers/tables.js';
@@ -24,7 +24,7 @@ export interface MeasureOptions {
   readonly isUnpacked?: boolean;
 }
 
-const rowsKey = ({ rows }: BoundTask) => keyOf([rows.connection, rows.from, rows.where]);
+const rowsKey = (rows: Rows) => keyOf([rows.connection, rows.from, rows.where]);
 
 /** The results come in the order of the tasks. A fault spoils only the task that meets it. */
 export async function measureTasks(tables: Tables, tasks: readonly Task[], options: MeasureOptions) {
@@ -34,10 +34,11 @@ export async function measureTasks(tables: Tables, tasks: readonly Task[], optio
   const judged = await Promise.all(
     bindings.map(async ({ task, binding }) => {
       const bound = await binding.catch(() => undefined);
-      return bound && task.judgesEmptiness ? rowsKey(bound) : undefined;
+      return bound && task.judgesEmptiness ? rowsKey(bound.rows) : undefined;
     }),
   );
   const judgedRows = new Set(judged);
+  const mayBeEmpty = (rows: Rows) => judgedRows.has(rowsKey(rows));
   const shared = new Prober(tables.run);
   const unreachable = new Map<string, string | undefined>();
 
@@ -50,7 +51,6 @@ export async function measureTasks(tables: Tables, tasks: readonly Task[], optio
   }
 
   async function measure(task: Task, bound: BoundTask, prober: Asker): Promise<CheckResult[]> {
-    const mayBeEmpty = judgedRows.has(rowsKey(bound));
     const resultFor = (group?: Group) =>
       readGroup(prober, bound.measurement, group).then(
         (reading) => resultOf(task, grade(task, reading, mayBeEmpty), group),
@@ -59,7 +59,12 @@ export async function measureTasks(tables: Tables, tasks: readonly Task[], optio
     if (!task.grouping) return [await resultFor()];
     const groups = await groupsOf(prober, bound.measurement, task.grouping.limit ?? MAX_GROUPS);
     if (groups.length > 0) return Promise.all(groups.map(resultFor));
-    return [resultOf(task, grade(task, { value: null, hasNoRows: true }, mayBeEmpty))];
+    return [
+      resultOf(
+        task,
+        grade(task, { value: null, coverage: { emptyTables: [{ rows: bound.rows }] } }, mayBeEmpty),
+      ),
+    ];
   }
 
   async function complete(task: Task, bound: BoundTask, graded: readonly CheckResult[]) {
