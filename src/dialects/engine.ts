@@ -22,6 +22,8 @@ export interface Engine {
 export interface Target {
   /** Engine, host and database; never credentials. */
   readonly description: string;
+  /** The schemas of bare table names, joined by commas, where the connection's settings choose them. */
+  readonly searchPath?: string;
   /** Lives in this process and ends with it. */
   readonly isScratch?: boolean;
   /** Of a database that is one file, which no other process can write while it is open here. */

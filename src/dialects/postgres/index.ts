@@ -9,6 +9,7 @@ import {
 } from '../url.js';
 import { catalogue } from './catalogue.js';
 import { dialect } from './dialect.js';
+import { searchPathOf } from './search-path.js';
 
 const OPTIONS = [
   ...COMMON_OPTIONS,
@@ -37,6 +38,7 @@ function targetOf(url: ServerUrl): Target {
   };
   return {
     description: describeServer('postgres', host, port, database === undefined ? [] : [database]),
+    searchPath: searchPathOf(url.options),
     inDatabase: (other) => targetOf({ ...url, path: [other] }),
     open: async (options) => (await import('./driver.js')).open(settings, options),
   };

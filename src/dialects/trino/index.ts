@@ -14,6 +14,7 @@ export const trino: Engine = {
     const settings = settingsOf(text);
     return {
       description: describeServer('trino', settings.host, settings.port, settings.path.slice(0, 1)),
+      searchPath: settings.path[1],
       open: async (options) => (await import('./driver.js')).open(settings, options),
     };
   },
