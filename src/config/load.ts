@@ -3,6 +3,7 @@ import type { DataFileSpec } from '../core/data-file.js';
 import { fault } from '../core/diagnostic.js';
 import { didYouMean } from '../core/suggest.js';
 import { parseInstant, UTC } from '../core/time.js';
+import { withEnvironment } from '../dialects/index.js';
 import type { Config } from './config-file.js';
 import { hidePasswords } from './passwords.js';
 import { type Sections, sectionsOf } from './sections.js';
@@ -44,7 +45,12 @@ export async function loadSettings(options: Options, env: Environment): Promise<
   if (options.store !== false) option('--store', options.store, TEXT);
   const timezone = option('--timezone', options.timezone, ZONE) ?? UTC;
   return {
-    ...chooseConnection(config, options.db ?? env.DMF_DB, options.db === undefined ? 'DMF_DB' : '--db'),
+    ...chooseConnection(
+      config,
+      options.db ?? env.DMF_DB,
+      options.db === undefined ? 'DMF_DB' : '--db',
+      clientVariables(env),
+    ),
     tables: mergeTables(config, options.tables ?? []),
     now: option('--now', options.now, instantIn(timezone)),
     timezone,
@@ -54,6 +60,15 @@ export async function loadSettings(options: Options, env: Environment): Promise<
     retain: config.retain,
     ...config.sections,
   };
+}
+
+/**
+ * The API masks DMF_DB, since the environment is not to choose its server; so libpq's variables do not either.
+ * The driver reads PGOPTIONS in any case, and the search path has to be known.
+ */
+function clientVariables(env: Environment): Environment {
+  const isMasked = 'DMF_DB' in env && env.DMF_DB === undefined;
+  return isMasked ? { PGOPTIONS: env.PGOPTIONS } : env;
 }
 
 /** A run with no config file does not pay for loading YAML. */
@@ -79,16 +94,25 @@ function instantIn(zone: string): Kind<bigint> {
 }
 
 function chooseConnection(
-  { connections, readOnlyTargets }: Config,
+  config: Config,
   db: string | undefined,
   origin: string,
+  env: Environment,
 ): Pick<Settings, 'connections' | 'current'> {
+  const connections = new Map(
+    [...config.connections].map(([name, own]) => [
+      name,
+      { ...own, target: () => withEnvironment(own.target(), env) },
+    ]),
+  );
   const names = [...connections.keys()];
   const named = names.find((name) => name.toLowerCase() === (db ?? DEFAULT).toLowerCase());
   if (named !== undefined) return { connections, current: named };
 
-  const target = db === undefined ? MEMORY : targetOf(db, origin, names);
-  const readOnly = readOnlyTargets.some((marked) => isSameDatabase(marked, target));
+  const target = db === undefined ? MEMORY : withEnvironment(targetOf(db, origin, names), env);
+  const readOnly = config.readOnlyTargets.some((marked) =>
+    isSameDatabase(withEnvironment(marked, env), target),
+  );
   return {
     connections: overlay(connections, [[DEFAULT, { target: () => target, readOnly }]]),
     current: DEFAULT,

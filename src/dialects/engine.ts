@@ -16,7 +16,11 @@ export interface Engine {
   readonly databaseStatements?: { create(quotedName: string): string; drop(quotedName: string): string };
   /** Throws a usage fault, which never shows the text, if the text is not a target of this engine. */
   target(text: string): Target;
+  /** The same target, completed by the variables that the engine's own client reads. */
+  withEnvironment?(text: string, env: Environment): string;
 }
+
+export type Environment = Readonly<Record<string, string | undefined>>;
 
 /** One database, not yet connected to. */
 export interface Target {

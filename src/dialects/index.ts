@@ -1,6 +1,6 @@
 import { fault } from '../core/diagnostic.js';
 import { duckdb } from './duckdb/index.js';
-import type { Engine } from './engine.js';
+import type { Engine, Environment } from './engine.js';
 import { mssql } from './mssql/index.js';
 import { mysql } from './mysql/index.js';
 import { postgres } from './postgres/index.js';
@@ -38,4 +38,13 @@ export function engineFor(target: string): Engine {
   throw fault('usage', `${scheme}:// is not supported`, {
     hint: `Use ${known.join(', ')}, a .duckdb file or :memory:.`,
   });
+}
+
+export function withEnvironment(target: string, env: Environment): string {
+  try {
+    return engineFor(target).withEnvironment?.(target, env) ?? target;
+  } catch {
+    // It is no target, and whoever uses it is told why.
+    return target;
+  }
 }

@@ -1,11 +1,21 @@
 import { readFileSync } from 'node:fs';
-import { fault, messageOf } from '../core/diagnostic.js';
-import type { ServerUrl } from './url.js';
+import { DmfError, fault, messageOf } from '../core/diagnostic.js';
+import { contradiction, type ServerUrl } from './url.js';
 
-export const TLS_OPTIONS = ['sslmode', 'ssl', 'sslrootcert', 'sslcert', 'sslkey'];
+const FILE_OPTIONS = ['sslrootcert', 'sslcert', 'sslkey'];
+
+export const TLS_OPTIONS = ['sslmode', 'ssl', ...FILE_OPTIONS];
+
+/** Weakest first. */
+const STRENGTHS = ['off', 'optional', 'unverified', 'authority', 'verified'] as const;
+
+export type TlsMode = (typeof STRENGTHS)[number];
+
+/** The mode that each value of an option asks for. A value that asks for nothing has `undefined`. */
+export type TlsModes = Readonly<Record<string, TlsMode | undefined>>;
 
 /** `require` verifies too, unlike libpq's: trusting any certificate has to be asked for by name. */
-const MODES = {
+export const MODES = {
   disable: 'off',
   false: 'off',
   allow: 'optional',
@@ -15,19 +25,38 @@ const MODES = {
   require: 'verified',
   true: 'verified',
   'verify-full': 'verified',
-} as const;
+} as const satisfies TlsModes;
 
-export type TlsMode = (typeof MODES)[keyof typeof MODES];
+/**
+ * The mode that a URL names, if any. `more` has an engine's own options. Each overrides `ssl` and those before it,
+ * and `sslmode` overrides all. One that would override a stronger request is refused.
+ */
+function namedTlsMode(url: ServerUrl, more: Record<string, TlsModes> = {}): TlsMode | undefined {
+  const requests = Object.entries<TlsModes>({ ssl: MODES, ...more, sslmode: more.sslmode ?? MODES }).flatMap(
+    ([name, modes]) =>
+      url.written(name).flatMap((value) => {
+        const known = value.toLowerCase();
+        if (!Object.hasOwn(modes, known))
+          throw fault('usage', `There is no ${name} ${value}`, {
+            hint: `Use one of ${Object.keys(modes).join(', ')}.`,
+          });
+        const mode = modes[known];
+        // ssl=true asks for encryption, and leaves it to another option to say how much is verified.
+        const least = name === 'ssl' && known === 'true' ? 'unverified' : mode;
+        return mode && least ? [{ text: `${name}=${value}`, mode, least }] : [];
+      }),
+  );
+  const last = requests.at(-1);
+  const stronger =
+    last && requests.find(({ least }) => STRENGTHS.indexOf(least) > STRENGTHS.indexOf(last.mode));
+  if (stronger) throw contradiction(stronger.text, last.text);
+  return last?.mode;
+}
 
-export function tlsMode({ options }: ServerUrl, fallback: TlsMode = 'off'): TlsMode {
-  const named = options.get('sslmode') ?? options.get('ssl');
-  if (named === undefined)
-    return options.has('sslrootcert') || options.has('sslcert') ? 'verified' : fallback;
-  const mode = Object.entries(MODES).find(([name]) => name === named.toLowerCase())?.[1];
-  if (mode) return mode;
-  throw fault('usage', `There is no sslmode ${named}`, {
-    hint: `Use one of ${Object.keys(MODES).join(', ')}.`,
-  });
+/** Naming a certificate turns verified TLS on. */
+export function tlsMode(url: ServerUrl, more?: Record<string, TlsModes>): TlsMode | undefined {
+  const namesFile = [...FILE_OPTIONS, 'sslcrl'].some((option) => url.options.has(option));
+  return namedTlsMode(url, more) ?? (namesFile ? 'verified' : undefined);
 }
 
 export interface TlsOptions {
@@ -35,16 +64,21 @@ export interface TlsOptions {
   readonly ca?: string;
   readonly cert?: string;
   readonly key?: string;
+  readonly crl?: string;
   checkServerIdentity?(): undefined;
 }
 
 /** Options for Node's `tls.connect`. */
-export function tlsOptions({ options }: ServerUrl, mode: TlsMode): TlsOptions | undefined {
+export function tlsOptions({ options }: Pick<ServerUrl, 'options'>, mode: TlsMode): TlsOptions | undefined {
   if (mode === 'off') return undefined;
   const read = (option: string) => {
     const path = options.get(option);
+    if (path === undefined || path === 'system') return undefined;
     try {
-      return path === undefined || path === 'system' ? undefined : readFileSync(path, 'utf8');
+      const text = readFileSync(path, 'utf8');
+      // Node would take an empty authority for none, and trust all the public ones.
+      if (text === '') throw new Error('the file is empty');
+      return text;
     } catch (error) {
       throw fault('connection', `cannot read ${option}: ${messageOf(error)}`);
     }
@@ -54,6 +88,32 @@ export function tlsOptions({ options }: ServerUrl, mode: TlsMode): TlsOptions | 
     ca: read('sslrootcert'),
     cert: read('sslcert'),
     key: read('sslkey'),
+    crl: read('sslcrl'),
     ...(mode === 'authority' && { checkServerIdentity: () => undefined }),
   };
+}
+
+/** Words of a failed login, and the option that settles it. Drivers keep the words of Node's errors, not the codes. */
+export type Hints = readonly (readonly [RegExp, string])[];
+
+export const UNKNOWN_AUTHORITY = /self.signed certificate|unable to (verify the first|get (local )?issuer)/;
+export const WRONG_HOST = /does not match certificate/;
+
+export const ADD_TLS = 'add sslmode=require to the URL, with sslrootcert=FILE if its authority is private.';
+
+const CERTIFICATE_HINTS: Hints = [
+  [
+    UNKNOWN_AUTHORITY,
+    "Name the authority's PEM file with sslrootcert=FILE, or accept any certificate with sslmode=no-verify.",
+  ],
+  [
+    WRONG_HOST,
+    'Connect by a name that the certificate bears, or check only its authority with sslmode=verify-ca.',
+  ],
+];
+
+export function withTlsHint(error: DmfError, hints: Hints): DmfError {
+  const [found] = error.diagnostics;
+  const hint = [...hints, ...CERTIFICATE_HINTS].find(([words]) => words.test(found.message))?.[1];
+  return hint ? new DmfError([{ ...found, hint }]) : error;
 }

@@ -1,15 +1,12 @@
-import { execFileSync, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import http from 'node:http';
 import https from 'node:https';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { exitCodeOf } from '../../src/core/report.js';
 import { trino } from '../../src/dialects/trino/index.js';
 import { closedPort, silentServer } from '../support/network.js';
 import { add, runOnce } from '../support/session.js';
+import { certificate, HAS_OPENSSL, outcome } from './logins.js';
 
 const ELSEWHERE = add("'examples/data/airports.csv'", 'ROW_COUNT ON () EXPECTATION some (VALUE > 0)');
 const SECRET = 'not-the-password';
@@ -168,17 +165,31 @@ describe('a fault of Trino is one line, and other connections finish, when', () 
   it('the server never answers', async () => expectOneLine((await silentServer()).port, /no answer in 2 s/));
 });
 
-describe.skipIf(!process.env.CI && spawnSync('openssl', ['version']).status !== 0)('TLS to Trino', () => {
-  const folder = mkdtempSync(join(tmpdir(), 'dmf-'));
-  const [key, cert] = [join(folder, 'key.pem'), join(folder, 'cert.pem')];
-  beforeAll(() => {
-    const request = 'req -x509 -nodes -newkey ec -pkeyopt ec_paramgen_curve:P-256 -subj /CN=localhost';
-    execFileSync('openssl', [...request.split(' '), '-keyout', key, '-out', cert], { stdio: 'ignore' });
+it.each([
+  [403, { 'content-type': 'text/plain' }, 'Authentication over HTTP is not enabled'],
+  [401, { 'content-type': 'text/plain' }, 'Password not allowed for insecure authentication'],
+  [400, {}, '<html>The plain HTTP request was sent to HTTPS port</html>'],
+  [308, { location: 'https://127.0.0.1:1/v1/statement' }, ''],
+])('HTTP %i from a server that demands TLS gets a hint', async (...answer) => {
+  const { address } = await coordinator([status(...answer)]);
+  expect(await outcome(`trino://${address}`, { sql: 'SELECT 1' })).toMatch(
+    /demands TLS.*Hint: .*sslmode=require/,
+  );
+});
+
+describe.skipIf(!HAS_OPENSSL)('TLS to Trino', () => {
+  it.each([
+    ['localhost', '', /Hint: .*sslmode=require/],
+    ['localhost', 'SSL=true', /self.signed.*Hint: .*sslrootcert=FILE/],
+    ['127.0.0.1', 'sslrootcert=CERT', /does not match.*Hint: .*sslmode=verify-ca/],
+  ])('hints at the option for %s with "%s"', async (host, options, expected) => {
+    const { path, ...tls } = certificate();
+    const { port } = await coordinator([finished(1)], tls);
+    expect(await outcome(`trino://${host}:${port}?${options.replace('CERT', path)}`)).toMatch(expected);
   });
-  afterAll(() => rmSync(folder, { recursive: true }));
 
   async function login(host, options) {
-    const tls = { key: readFileSync(key), cert: readFileSync(cert) };
+    const { path: cert, ...tls } = certificate();
     const { port, requests } = await coordinator([finished(1)], tls);
     await read(`trino://${host}:${port}?access_token=token&${options.replace('CERT', cert)}`);
     return requests[0].headers.authorization;
@@ -193,5 +204,7 @@ describe.skipIf(!process.env.CI && spawnSync('openssl', ['version']).status !== 
     ['localhost', 'sslrootcert=CERT'],
     ['127.0.0.1', 'sslmode=verify-ca&sslrootcert=CERT'],
     ['127.0.0.1', 'sslmode=no-verify'],
+    ['127.0.0.1', 'SSL=true&SSLVerification=NONE&connect_timeout=0'],
+    ['127.0.0.1', 'SSL=true&SSLVerification=CA&sslrootcert=CERT'],
   ])('accepts %s with "%s"', (host, options) => expect(login(host, options)).resolves.toBe('Bearer token'));
 });

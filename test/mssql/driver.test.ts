@@ -1,6 +1,10 @@
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { fault } from '../../src/core/diagnostic.js';
 import { mssql } from '../../src/dialects/mssql/index.js';
+import { configOf } from '../../src/dialects/mssql/pool.js';
+import { settingsOf } from '../../src/dialects/mssql/settings.js';
+import { certificate, HAS_OPENSSL, outcome } from '../engines/logins.js';
+import { silentServer } from '../support/network.js';
 import { error, fakeServer, int, row } from './fake-server.js';
 
 const NEVER = new AbortController().signal;
@@ -147,6 +151,73 @@ describe('a fault', () => {
       const { url, log } = await serve();
       expect(await failure(open(url + options))).toMatch(/^connection: cannot connect: .*does not encrypt/);
       expect(log).toEqual([]);
+    },
+  );
+});
+
+describe("the options of Microsoft's clients", () => {
+  it.each([
+    ['multiSubnetFailover=true', { options: { multiSubnetFailover: true } }],
+    ['multiSubnetFailover=No', { options: { multiSubnetFailover: false } }],
+    ['applicationName=audit', { options: { appName: 'audit' } }],
+    ['loginTimeout=30', { connectionTimeout: 30_000 }],
+    ['loginTimeout=0', { connectionTimeout: 10_000 }],
+  ])('%s reaches the driver', (options, expected) => {
+    expect(configOf(settingsOf(`sqlserver://db;${options}`), { threads: 1, timeout: 1 })).toMatchObject(
+      expected,
+    );
+  });
+
+  it('loginTimeout ends the wait for a silent server', async () => {
+    const { port } = await silentServer();
+    expect(await outcome(`sqlserver://127.0.0.1:${port};loginTimeout=1`)).toContain('in 1000ms');
+  });
+
+  it.each([
+    ['encrypt=mandatory', /does not encrypt/],
+    ['encrypt=optional', /^connected$/],
+    ['encrypt=false&multiSubnetFailover=true&connect_timeout=0', /^connected$/],
+  ])('%s, on a server that cannot encrypt', async (options, expected) => {
+    expect(await outcome(`${(await serve()).url}?${options}`)).toMatch(expected);
+  });
+});
+
+describe.skipIf(!HAS_OPENSSL)('a server that demands TLS', () => {
+  async function login(host, options) {
+    const { path, ...tls } = certificate();
+    const { url, log, close } = await fakeServer(undefined, undefined, {
+      tls,
+      isStrict: /strict/.test(options),
+    });
+    onTestFinished(close);
+    const said = await outcome(`${url.replace('127.0.0.1', host)}?${options.replace('CERT', path)}`);
+    expect(log.length > 0).toBe(said === 'connected');
+    return said;
+  }
+
+  it.each([
+    ['localhost', 'encrypt=false', /Hint: .*encrypt=true/],
+    ['localhost', 'encrypt=mandatory', /self.signed.*Hint: .*sslrootcert=.*trustServerCertificate=true/],
+    ['localhost', 'encrypt=strict', /self.signed.*Hint: .*sslrootcert=FILE\.$/],
+    ['localhost', 'encrypt=strict&trustServerCertificate=true', /self.signed/],
+    ['localhost', 'sslrootcert=CERT&hostNameInCertificate=other', /Hint: .*hostNameInCertificate/],
+    ['127.0.0.1', 'sslrootcert=CERT', /Hint: .*hostNameInCertificate/],
+    ['127.0.0.1', 'encrypt=strict&sslrootcert=CERT', /Hint: .*hostNameInCertificate/],
+    ['127.0.0.1', 'sslrootcert=CERT&hostNameInCertificate=localhost', /^connected$/],
+    ['localhost', 'encrypt=mandatory&sslrootcert=CERT', /^connected$/],
+    ['localhost', 'encrypt=mandatory&trustServerCertificate=true', /^connected$/],
+    ['localhost', 'encrypt=optional', /^connected$/],
+    ['localhost', 'encrypt=strict&sslrootcert=CERT', /^connected$/],
+  ])('at %s, with %s', async (host, options, expected) =>
+    expect(await login(host, options)).toMatch(expected),
+  );
+
+  it.each(['encrypt=true', 'encrypt=strict'])(
+    'is verified with %s whatever Node is told',
+    async (options) => {
+      vi.stubEnv('NODE_TLS_REJECT_UNAUTHORIZED', '0');
+      onTestFinished(() => vi.unstubAllEnvs());
+      expect(await login('localhost', options)).toMatch(/certificate/);
     },
   );
 });

@@ -1,4 +1,6 @@
 import { createServer } from 'node:net';
+import { Duplex } from 'node:stream';
+import { TLSSocket } from 'node:tls';
 
 // Just enough of the TDS protocol for the real driver to log in, call and cancel.
 
@@ -12,7 +14,10 @@ const name = (text) => bytes([text.length], utf16(text));
 const token = (type, body) => bytes([type], int(2, body.length), body);
 const done = (status = 0, type = 0xfd) => bytes([type], int(2, status), int(2, 0), int(8, 0));
 
-const CANNOT_ENCRYPT = bytes([0, 0, 11, 0, 6, 1, 0, 17, 0, 1, 0xff], [15, 0, 0, 0, 0, 0], [2]);
+const [CANNOT_ENCRYPT, MUST_ENCRYPT] = [2, 3];
+const prelogin = (encryption) =>
+  bytes([0, 0, 11, 0, 6, 1, 0, 17, 0, 1, 0xff], [15, 0, 0, 0, 0, 0], [encryption]);
+const packet = (type, body) => bytes([type, 1], int(2, body.length + 8).reverse(), [0, 0, 1, 0], body);
 const WELCOME = bytes(
   token(0xe3, bytes([7, 5, 0x09, 0x04, 0xd0, 0, 0x34, 0])),
   token(0xad, bytes([1, 0x74, 0, 0, 4], name('fake'), [15, 0, 0, 0])),
@@ -35,13 +40,30 @@ export const row = (...columns) =>
     done(1, 0xff),
   );
 
-/** `answer` gives the tokens for a statement, or nothing to leave it running. */
-export async function fakeServer(answer = () => [], loginError = undefined) {
+/** Before TDS 8, the handshake travels inside PRELOGIN packets, and all that follows it outside them. */
+function encrypted(socket, tls) {
+  let isShakingHands = true;
+  const inner = new Duplex({
+    read() {},
+    write: (data, _, done) => socket.write(isShakingHands ? packet(PRELOGIN, data) : data, () => done()),
+  });
+  socket.removeAllListeners('data').on('data', (data) => {
+    isShakingHands = data[0] === PRELOGIN;
+    inner.push(isShakingHands ? data.subarray(8) : data);
+  });
+  return new TLSSocket(inner, { isServer: true, ...tls });
+}
+
+/**
+ * `answer` gives the tokens for a statement, or nothing to leave it running.
+ * With `tls`, a key and a certificate, the server demands encryption: from the first byte if it `isStrict`.
+ */
+export async function fakeServer(answer = () => [], loginError = undefined, { tls, isStrict } = {}) {
   const log = [];
   const sockets = new Set();
 
   function reply(type, body, socket) {
-    if (type === PRELOGIN) return CANNOT_ENCRYPT;
+    if (type === PRELOGIN) return prelogin(tls ? MUST_ENCRYPT : CANNOT_ENCRYPT);
     if (type === LOGIN) log.push(body.includes(utf16('opendmf')) ? 'login as opendmf' : 'login');
     if (type === LOGIN) return bytes(loginError ?? WELCOME, done(loginError ? 2 : 0));
     if (type === ATTENTION) log.push('cancel');
@@ -55,10 +77,9 @@ export async function fakeServer(answer = () => [], loginError = undefined) {
     return tokens && bytes(...tokens, done());
   }
 
-  const server = createServer((socket) => {
+  function serve(socket) {
     sockets.add(socket.on('error', () => {}));
-    const send = (body) =>
-      socket.write(bytes([REPLY, 1], int(2, body.length + 8).reverse(), [0, 0, 1, 0], body));
+    const send = (body) => socket.write(packet(REPLY, body));
     let pending = Buffer.alloc(0);
     socket.on('data', (data) => {
       pending = bytes(pending, data);
@@ -69,9 +90,14 @@ export async function fakeServer(answer = () => [], loginError = undefined) {
         const body = reply(type, pending.subarray(8, length), socket);
         pending = pending.subarray(length);
         if (body) send(body);
+        if (type === PRELOGIN && tls && !isStrict) serve(encrypted(socket, tls));
       }
     });
-  });
+  }
+
+  const server = createServer((socket) =>
+    serve(isStrict ? new TLSSocket(socket, { isServer: true, ...tls }) : socket),
+  );
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
   return {
     log,

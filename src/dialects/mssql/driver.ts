@@ -1,6 +1,7 @@
 import mssql from 'mssql';
 import type { Driver, DriverOptions, Result, Sieve } from '../engine.js';
 import { cancellable, LOCK_WAIT_SECONDS } from '../manners.js';
+import { type Hints, UNKNOWN_AUTHORITY, WRONG_HOST, withTlsHint } from '../tls.js';
 import { cannotConnect, faultOf, refusesTransaction } from './faults.js';
 import { requireQuery } from './guard.js';
 import { connect } from './pool.js';
@@ -9,6 +10,18 @@ import type { Settings } from './settings.js';
 
 /** A setting ends with the call that makes it, and the statement is first in its batch, as CREATE VIEW must be. */
 export const CALL = `SET LOCK_TIMEOUT ${LOCK_WAIT_SECONDS * 1000}; EXEC sp_executesql @statement`;
+
+const hintsOf = ({ isStrict }: Settings): Hints => [
+  [
+    /requires encryption/,
+    'The server demands TLS: use encrypt=true, with sslrootcert=FILE if its authority is private.',
+  ],
+  [
+    UNKNOWN_AUTHORITY,
+    `Name the authority's PEM file with sslrootcert=FILE${isStrict ? '' : ', or accept any certificate with trustServerCertificate=true'}.`,
+  ],
+  [WRONG_HOST, 'Give the name that the certificate bears as hostNameInCertificate.'],
+];
 
 type Session = { request(): mssql.Request };
 
@@ -35,7 +48,7 @@ async function run(
 
 export async function open(settings: Settings, options: DriverOptions): Promise<Driver> {
   const { pool, close } = await connect(settings, options).catch((error) => {
-    throw cannotConnect(error);
+    throw withTlsHint(cannotConnect(error), hintsOf(settings));
   });
 
   async function inTransaction(

@@ -1,3 +1,4 @@
+import { TLSSocket } from 'node:tls';
 import mssql from 'mssql';
 import type { Connection } from 'tedious';
 import type { DriverOptions } from '../engine.js';
@@ -21,21 +22,28 @@ export function configOf(settings: Settings, { threads, timeout }: DriverOptions
     pool: { max: threads, createTimeoutMillis: settings.connectMilliseconds + 1000 },
     options: {
       instanceName: port === undefined ? instance : undefined,
-      appName: options.get('application_name') ?? APPLICATION_NAME,
+      appName: options.get('application_name') ?? options.get('applicationname') ?? APPLICATION_NAME,
       encrypt: isStrict ? 'strict' : tls !== 'off',
       trustServerCertificate: !rejectUnauthorized,
       serverName: options.get('hostnameincertificate'),
       cryptoCredentialsDetails: { ca, cert, key },
       readOnlyIntent: settings.isReadIntent,
+      multiSubnetFailover: settings.isMultiSubnet,
     },
   };
 }
 
-/** Left alone, tedious sends the password in the clear to a server that says it cannot encrypt. */
-function insistOnTls(connection: Connection): void {
+/**
+ * Left alone, tedious sends the password in the clear to a server that says it cannot encrypt,
+ * and with `strict` it lets NODE_TLS_REJECT_UNAUTHORIZED turn verifying off.
+ */
+function insistOnTls(connection: Connection, { isStrict }: Settings): void {
   const logIn = connection.sendLogin7Packet.bind(connection);
   connection.sendLogin7Packet = () => {
-    if (!connection.messageIo.tlsNegotiationComplete)
+    const { socket, messageIo } = connection;
+    if (isStrict && !(socket instanceof TLSSocket && socket.authorized))
+      throw new Error("the server's certificate was not verified");
+    if (!isStrict && !messageIo.tlsNegotiationComplete)
       throw new Error('the server does not encrypt; to allow that, add encrypt=false');
     logIn();
   };
@@ -52,7 +60,7 @@ export async function connect(settings: Settings, options: DriverOptions): Promi
     ...configOf(settings, options),
     beforeConnect(connection) {
       connections.add(connection.on('end', () => connections.delete(connection)));
-      if (!settings.isStrict && ['verified', 'unverified'].includes(settings.tls)) insistOnTls(connection);
+      if (['verified', 'unverified'].includes(settings.tls)) insistOnTls(connection, settings);
     },
   });
   // A lost connection fails its query, or is replaced while idle; unheard, its event would end the process.

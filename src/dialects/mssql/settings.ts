@@ -1,6 +1,15 @@
 import { fault } from '../../core/diagnostic.js';
 import { TLS_OPTIONS, type TlsMode, tlsMode } from '../tls.js';
-import { COMMON_OPTIONS, connectMilliseconds, parseServerUrl, type ServerUrl } from '../url.js';
+import {
+  COMMON_OPTIONS,
+  choice,
+  connectMilliseconds,
+  parseServerUrl,
+  SAFER_OFF,
+  SAFER_ON,
+  type ServerUrl,
+  timeLimit,
+} from '../url.js';
 
 export interface Settings extends ServerUrl {
   readonly host: string;
@@ -12,6 +21,8 @@ export interface Settings extends ServerUrl {
   /** TDS 8: TLS from the first byte. */
   readonly isStrict: boolean;
   readonly isReadIntent: boolean;
+  /** Every address of the host is tried at once. */
+  readonly isMultiSubnet: boolean;
   readonly connectMilliseconds: number;
 }
 
@@ -30,12 +41,20 @@ const OPTIONS = [
   'hostnameincertificate',
   'applicationintent',
   'application_name',
+  'applicationname',
+  'logintimeout',
+  'multisubnetfailover',
 ];
 
-const [YES, NO] = [
-  ['true', 'yes'],
-  ['false', 'no'],
-];
+const ENCRYPT = {
+  false: 'off',
+  no: 'off',
+  optional: 'optional',
+  true: 'on',
+  yes: 'on',
+  mandatory: 'on',
+  strict: 'strict',
+} as const;
 
 const WITH_PROPERTIES = /^(\w+:\/\/(?:\[[\da-f:.]+\]|[\w.\\-]*)(?::\d+)?);(\w+=.*|)$/is;
 const PROPERTY = /([^;=]+)(?:=(?:\{((?:[^}]|\}\})*)\}|([^;]*)))?/g;
@@ -51,24 +70,25 @@ function asUrl(text: string): string {
   return server.replace(BEFORE_INSTANCE, '%5C') + (options.length > 0 ? `?${options.join('&')}` : '');
 }
 
-function choice({ options }: ServerUrl, name: string, allowed: readonly string[]): string {
-  const value = options.get(name.toLowerCase())?.toLowerCase();
-  if (value === undefined || allowed.includes(value)) return value ?? '';
-  throw fault('usage', `${name} must be one of ${allowed.join(', ')}`);
-}
-
 function security(url: ServerUrl): Pick<Settings, 'tls' | 'isStrict'> {
-  const encrypt = choice(url, 'encrypt', [...YES, ...NO, 'strict']);
-  const trust = choice(url, 'trustServerCertificate', [...YES, ...NO]);
-  if ((encrypt || trust) && (url.options.has('sslmode') || url.options.has('ssl')))
+  const encrypt = choice(url, 'encrypt', ENCRYPT);
+  const trusts = choice(url, 'trustServerCertificate', SAFER_OFF);
+  if ((encrypt || trusts !== undefined) && (url.options.has('sslmode') || url.options.has('ssl')))
     throw fault('usage', 'Give either sslmode, or encrypt and trustServerCertificate');
-  const tls = tlsMode(url, NO.includes(encrypt) ? 'off' : YES.includes(trust) ? 'unverified' : 'verified');
+  const tls =
+    tlsMode(url) ??
+    (encrypt === 'off' || encrypt === 'optional' ? encrypt : trusts ? 'unverified' : 'verified');
   if (tls === 'authority') {
     throw fault('usage', 'SQL Server has no sslmode verify-ca', {
       hint: 'Give the name that the certificate bears as hostNameInCertificate.',
     });
   }
   return { tls, isStrict: encrypt === 'strict' };
+}
+
+/** To Microsoft's JDBC driver, 0 is its default and not "no limit". */
+function loginMilliseconds(url: ServerUrl): number | undefined {
+  return url.options.get('logintimeout') === '0' ? undefined : timeLimit(url, 'loginTimeout', 'seconds');
 }
 
 export function settingsOf(text: string): Settings {
@@ -87,7 +107,8 @@ export function settingsOf(text: string): Settings {
     port: url.port ?? (instance === undefined ? DEFAULT_PORT : undefined),
     instance,
     database,
-    isReadIntent: choice(url, 'applicationIntent', ['readonly', 'readwrite']) === 'readonly',
-    connectMilliseconds: connectMilliseconds(url),
+    isReadIntent: choice(url, 'applicationIntent', { readwrite: false, readonly: true }) ?? false,
+    isMultiSubnet: choice(url, 'multiSubnetFailover', SAFER_ON) ?? false,
+    connectMilliseconds: connectMilliseconds(url, loginMilliseconds(url)),
   };
 }

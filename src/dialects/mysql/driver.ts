@@ -6,7 +6,8 @@ import type { Driver, DriverOptions, Result, Row, Sieve } from '../engine.js';
 import { cancellable, connectionFault, LOCK_WAIT_SECONDS } from '../manners.js';
 import { readMysqlType } from './catalogue.js';
 import { dialectOf } from './dialect.js';
-import { connectionOptions, greet, type Settings, sessionSettings } from './session.js';
+import { connectionOptions, greet, sessionSettings } from './session.js';
+import type { Settings } from './settings.js';
 
 /** By the protocol's number for each. */
 const TYPE_NAMES: Readonly<Record<number, string>> = {

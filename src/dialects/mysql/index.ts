@@ -1,10 +1,8 @@
 import type { Engine } from '../engine.js';
-import { TLS_OPTIONS, tlsMode } from '../tls.js';
-import { COMMON_OPTIONS, connectMilliseconds, describeServer, parseServerUrl } from '../url.js';
+import { describeServer } from '../url.js';
 import { catalogue } from './catalogue.js';
 import { dialectOf } from './dialect.js';
-
-const OPTIONS = [...COMMON_OPTIONS, ...TLS_OPTIONS, 'socket', 'charset', 'allowpublickeyretrieval'];
+import { settingsOf } from './settings.js';
 
 /** MariaDB too: the driver tells the two apart. */
 export const mysql: Engine = {
@@ -14,9 +12,8 @@ export const mysql: Engine = {
   countsDistinctFaster: true,
   otherDatabases: 'none',
   target(text) {
-    const url = parseServerUrl(text, OPTIONS);
-    const { host = 'localhost', port = 3306, path, options } = url;
-    const settings = { ...url, host, port, tls: tlsMode(url), connectMilliseconds: connectMilliseconds(url) };
+    const settings = settingsOf(text);
+    const { host, port, path, options } = settings;
     return {
       description: describeServer('mysql', options.get('socket') ?? host, port, path.slice(0, 1)),
       open: async (driverOptions) => (await import('./driver.js')).open(settings, driverOptions),

@@ -2,18 +2,19 @@ import { connect, isIP } from 'node:net';
 import mysql from 'mysql2/promise';
 import { messageOf } from '../../core/diagnostic.js';
 import { APPLICATION_NAME, backstopSeconds, connectionFault, LOCK_WAIT_SECONDS } from '../manners.js';
-import { type TlsMode, tlsOptions } from '../tls.js';
-import type { ServerUrl } from '../url.js';
+import { ADD_TLS, type Hints, tlsOptions, withTlsHint } from '../tls.js';
 import { COLLATIONS, type Flavour } from './dialect.js';
+import type { Settings } from './settings.js';
 
-export interface Settings extends ServerUrl {
-  readonly host: string;
-  readonly port: number;
-  readonly tls: TlsMode;
-  readonly connectMilliseconds: number;
-}
+const WITH_TLS: Hints = [
+  [/does not support secure/, 'Turn TLS on at the server, or do without it: sslmode=disable.'],
+];
 
-const LOOPBACK = /^(localhost|127\.[\d.]+|::1)$/;
+const WITHOUT_TLS: Hints = [
+  [/insecure transport/, `The server demands TLS: ${ADD_TLS}`],
+  // A login with REQUIRE SSL gets the words of a wrong password, as does any on a MariaDB that demands TLS.
+  [/Access denied.*using password/, `If the password is right, the server may demand TLS: ${ADD_TLS}`],
+];
 
 const NEEDS_TLS =
   'the server takes a password only over TLS: add sslmode=require to the URL, or allowPublicKeyRetrieval=true on a network that you trust';
@@ -38,11 +39,10 @@ export function connectionOptions(settings: Settings): mysql.ConnectionOptions {
     },
     // Given an IP address, the driver would have the certificate checked against "localhost".
     stream:
-      ssl && isIP(host)
+      ssl && isIP(host) && !options.has('socket')
         ? () => Object.assign(connect({ host, port, noDelay: true }), { _host: host })
         : undefined,
-    // Without TLS, a password is encrypted with a key that the server sends, and that a network could swap.
-    allowPublicKeyRetrieval: LOOPBACK.test(host) || options.get('allowpublickeyretrieval') === 'true',
+    allowPublicKeyRetrieval: settings.allowsKeyRetrieval,
     connectTimeout: settings.connectMilliseconds,
     connectAttributes: { program_name: APPLICATION_NAME },
     flags: ['-LOCAL_FILES'],
@@ -65,7 +65,8 @@ export async function greet(
     if (settings.tls === 'optional' && /does not support secure/.test(messageOf(error)))
       return greet({ ...settings, tls: 'off' }, threads);
     const needsTls = (error as mysql.QueryError).code === 'PUBLIC_KEY_RETRIEVAL_NOT_ALLOWED';
-    throw connectionFault(needsTls ? NEEDS_TLS : error, 'cannot connect: ');
+    const found = connectionFault(needsTls ? NEEDS_TLS : error, 'cannot connect: ');
+    throw withTlsHint(found, settings.tls === 'off' ? WITHOUT_TLS : WITH_TLS);
   }
 }
 

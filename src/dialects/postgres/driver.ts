@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
 import pg from 'pg';
-import { type DmfError, fault, messageOf } from '../../core/diagnostic.js';
+import { type DmfError, fault } from '../../core/diagnostic.js';
 import type { Driver, DriverOptions, Result, Row, Sieve } from '../engine.js';
 import {
   APPLICATION_NAME,
@@ -10,18 +10,10 @@ import {
   connectionFault,
   LOCK_WAIT_SECONDS,
 } from '../manners.js';
-import { type TlsMode, tlsOptions } from '../tls.js';
-import type { ServerUrl } from '../url.js';
 import { readPostgresType } from './catalogue.js';
 import { dialect, dialectOf } from './dialect.js';
-
-interface Settings extends ServerUrl {
-  readonly host: string;
-  readonly port: number;
-  readonly database?: string;
-  readonly tls: TlsMode;
-  readonly connectMilliseconds: number;
-}
+import { Pools } from './pool.js';
+import type { Server, Settings } from './settings.js';
 
 const TYPE_NAMES: Readonly<Record<number, string>> = {
   16: 'boolean',
@@ -42,7 +34,13 @@ const TYPE_NAMES: Readonly<Record<number, string>> = {
 const NOT_IN_A_TRANSACTION = '25001';
 
 export async function open(settings: Settings, { threads, timeout }: DriverOptions): Promise<Driver> {
-  const { pool, version } = await connectedPool(settings, threads);
+  const pools = new Pools(settings, threads);
+  try {
+    (await pools.connect()).client.release();
+  } catch (error) {
+    await pools.end();
+    throw error;
+  }
   const prelude = localSettings(settings, timeout);
   const labelled = new WeakSet<pg.PoolClient>();
 
@@ -50,13 +48,11 @@ export async function open(settings: Settings, { threads, timeout }: DriverOptio
     signal: AbortSignal,
     work: (client: pg.PoolClient) => Promise<Result>,
   ): Promise<Result> {
-    const client = await pool.connect().catch((error) => {
-      throw connectionFault(error, 'cannot connect: ');
-    });
+    const { client, server } = await pools.connect();
     let isSound = false;
     try {
       signal.throwIfAborted();
-      const result = await cancellable(work(client), signal, () => cancelQuery(client, settings));
+      const result = await cancellable(work(client), signal, () => cancelQuery(client, server));
       isSound = true;
       return result;
     } catch (error) {
@@ -89,7 +85,7 @@ export async function open(settings: Settings, { threads, timeout }: DriverOptio
   }
 
   return {
-    dialect: dialectOf(version),
+    dialect: dialectOf(pools.version),
     // The extended protocol takes one statement only, so that `COMMIT; DROP ...` cannot leave the transaction.
     read: (sql, signal, sieve) =>
       withClient(signal, (client) =>
@@ -102,53 +98,8 @@ export async function open(settings: Settings, { threads, timeout }: DriverOptio
           error.code === NOT_IN_A_TRANSACTION ? query() : Promise.reject(error),
         );
       }),
-    close: () => pool.end(),
+    close: () => pools.end(),
   };
-}
-
-async function connectedPool(
-  settings: Settings,
-  threads: number,
-): Promise<{ pool: pg.Pool; version: number }> {
-  const { host, port, user, password, database, options, tls } = settings;
-  let version = 0;
-  // The server names its version at login, which saves a query.
-  class Client extends pg.Client {
-    constructor(config?: pg.ClientConfig) {
-      super(config);
-      this.connection.on('parameterStatus', ({ parameterName, parameterValue }) => {
-        if (parameterName === 'server_version') version = Number.parseInt(parameterValue, 10) || 0;
-      });
-    }
-  }
-  const pool = new pg.Pool({
-    Client,
-    host,
-    port,
-    user,
-    password,
-    database,
-    ssl: tlsOptions(settings, tls) ?? false,
-    options: options.get('options'),
-    enableChannelBinding: options.get('channel_binding') === 'require',
-    max: threads,
-    keepAlive: true,
-    allowExitOnIdle: true,
-    connectionTimeoutMillis: settings.connectMilliseconds,
-    types: { getTypeParser: () => (text: string) => text },
-  } as pg.PoolConfig);
-  // A lost connection fails its query, or is replaced while idle; unheard, its event would end the process.
-  pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
-  try {
-    (await pool.connect()).release();
-    return { pool, version };
-  } catch (error) {
-    await pool.end();
-    if (tls === 'optional' && /does not support SSL/.test(messageOf(error)))
-      return connectedPool({ ...settings, tls: 'off' }, threads);
-    const lacksPassword = /password must be a string/.test(messageOf(error));
-    throw connectionFault(lacksPassword ? 'the server asks for a password' : error, 'cannot connect: ');
-  }
 }
 
 const labelOf = (options: Settings['options']) => options.get('application_name') ?? APPLICATION_NAME;
@@ -172,6 +123,7 @@ function localSettings({ options }: Settings, timeout: number): string {
     extra_float_digits: '3',
     search_path: options.get('search_path'),
     role: options.get('role'),
+    timezone: options.get('timezone'),
   };
   const settings = Object.entries(values).flatMap(([name, value]) =>
     value ? `set_config('${name}', ${dialect.string(value)}, true)` : [],
@@ -212,13 +164,13 @@ function faultOf(error: unknown): DmfError {
 const CANCEL_REQUEST = 80_877_102;
 
 /** The protocol's own request, which needs no login and which poolers pass on. */
-function cancelQuery(client: pg.PoolClient, { host, port }: Settings): Promise<void> {
+function cancelQuery(client: pg.PoolClient, { address, port }: Server): Promise<void> {
   const { processID, secretKey } = backendOf(client);
   const packet = Buffer.alloc(16);
   for (const [index, field] of [packet.length, CANCEL_REQUEST, processID, secretKey].entries())
     packet.writeInt32BE(field, index * 4);
   return new Promise((resolve) => {
-    const socket = host.startsWith('/') ? connect(`${host}/.s.PGSQL.${port}`) : connect(port, host);
+    const socket = address.startsWith('/') ? connect(`${address}/.s.PGSQL.${port}`) : connect(port, address);
     socket
       .on('error', () => {})
       .on('close', () => resolve())

@@ -1,45 +1,15 @@
 import type { Engine, Target } from '../engine.js';
-import { TLS_OPTIONS, tlsMode } from '../tls.js';
-import {
-  COMMON_OPTIONS,
-  connectMilliseconds,
-  describeServer,
-  parseServerUrl,
-  type ServerUrl,
-} from '../url.js';
 import { catalogue } from './catalogue.js';
 import { dialect } from './dialect.js';
+import { withEnvironment } from './environment.js';
 import { searchPathOf } from './search-path.js';
+import { describe, parse, type Settings, settingsOf } from './settings.js';
 
-const OPTIONS = [
-  ...COMMON_OPTIONS,
-  ...TLS_OPTIONS,
-  'host',
-  'port',
-  'options',
-  'search_path',
-  'role',
-  'channel_binding',
-  'application_name',
-];
-
-function targetOf(url: ServerUrl): Target {
-  const host = url.options.get('host') ?? url.host ?? 'localhost';
-  const port = Number(url.options.get('port') ?? url.port ?? 5432);
-  // With no database named, PostgreSQL takes the user's.
-  const database = url.path[0] ?? url.user;
-  const settings = {
-    ...url,
-    host,
-    port,
-    database,
-    tls: tlsMode(url),
-    connectMilliseconds: connectMilliseconds(url),
-  };
+function targetOf(settings: Settings): Target {
   return {
-    description: describeServer('postgres', host, port, database === undefined ? [] : [database]),
-    searchPath: searchPathOf(url.options),
-    inDatabase: (other) => targetOf({ ...url, path: [other] }),
+    description: describe(settings),
+    searchPath: searchPathOf(settings.options),
+    inDatabase: (other) => targetOf({ ...settings, database: other, describedDatabase: other }),
     open: async (options) => (await import('./driver.js')).open(settings, options),
   };
 }
@@ -54,5 +24,6 @@ export const postgres: Engine = {
     create: (name) => `CREATE DATABASE ${name}`,
     drop: (name) => `DROP DATABASE ${name}`,
   },
-  target: (text) => targetOf(parseServerUrl(text, OPTIONS)),
+  target: (text) => targetOf(settingsOf(parse(text))),
+  withEnvironment: (text, env) => withEnvironment(text, parse(text), env),
 };

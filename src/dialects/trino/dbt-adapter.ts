@@ -20,7 +20,10 @@ const connection: DbtAdapter['connection'] = (output) => {
   // cert is the path of an authority, or says whether to verify.
   const cert = output.get('cert');
   const verifies = cert.isFlag ? cert.flag : undefined;
-  const hasTls = method !== 'none' || output.get('http_scheme').text === 'https';
+  const scheme = output.get('http_scheme').text?.toLowerCase() || 'http';
+  if (!['http', 'https'].includes(scheme))
+    throw refused(output.get('http_scheme'), scheme, 'Use http or https.');
+  const hasTls = method !== 'none' || scheme === 'https';
   const tags = output.get('client_tags').oneOrMore.map((tag) => tag.text);
   return {
     scheme: 'trino',

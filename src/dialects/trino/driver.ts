@@ -1,8 +1,10 @@
 import { fault, messageOf } from '../../core/diagnostic.js';
 import type { Driver, DriverOptions, Result, Row, Sieve } from '../engine.js';
 import { APPLICATION_NAME, backstopSeconds, cancellable, connectionFault } from '../manners.js';
+import { ADD_TLS, type Hints, withTlsHint } from '../tls.js';
+import { DEFAULT_CONNECT_MILLISECONDS } from '../url.js';
 import { catalogue, readTrinoType } from './catalogue.js';
-import { Coordinator, type Request } from './http.js';
+import { Coordinator, type Reply, type Request } from './http.js';
 import { type Page, readPage } from './pages.js';
 import type { Settings } from './settings.js';
 
@@ -16,10 +18,19 @@ const COMMENTS_AND_OPENERS = /^(\s|\(|--[^\r\n]*|\/\*[\s\S]*?\*\/)*/;
 /** Trino takes one statement at a time, and its grammar has no place for a write in any of these. */
 const QUERY = /^(SELECT|WITH|VALUES|TABLE|SHOW|DESCRIBE|DESC)\b/i;
 
+/** A port that speaks HTTPS hangs up on plain HTTP, or answers it with a TLS alert. */
+const WITHOUT_TLS: Hints = [
+  [/socket hang up|ECONNRESET|Parse Error/, `If this port speaks HTTPS, ${ADD_TLS}`],
+];
+
+/** Trino's own words for a login over HTTP, and those of proxies. */
+const DEMANDS_TLS = /over HTTP is not enabled|insecure authentication|HTTPS (port|server)/i;
+
 export async function open(settings: Settings, { threads, timeout }: DriverOptions): Promise<Driver> {
   const coordinator = await connected(settings, threads);
   const headers = headersOf(settings, timeout);
-  const briefly = () => AbortSignal.timeout(settings.connectMilliseconds);
+  const briefly = () =>
+    AbortSignal.timeout(Math.min(settings.connectMilliseconds, DEFAULT_CONNECT_MILLISECONDS));
 
   function run(sql: string, signal: AbortSignal, transaction = 'NONE', sieve?: Sieve): Promise<Outcome> {
     let request: Request | undefined = {
@@ -34,6 +45,7 @@ export async function open(settings: Settings, { threads, timeout }: DriverOptio
       let startedTransaction: string | undefined;
       while (request) {
         const reply = await coordinator.sendPatiently(request, signal);
+        if (settings.tls === 'off') refuseIfTlsIsDemanded(reply);
         const page = readPage(reply, settings);
         const columns = () => resultOf([...pages, page]).columns;
         pages.push({ ...page, data: page.data?.filter((row) => !sieve || sieve(row.map(textOf), columns)) });
@@ -93,11 +105,21 @@ async function connected(settings: Settings, threads: number): Promise<Coordinat
     if (limit.aborted)
       throw fault('connection', `cannot connect: no answer in ${settings.connectMilliseconds / 1000} s`);
     if (!/wrong version number|packet length too long/.test(messageOf(error)))
-      throw connectionFault(error, 'cannot connect: ');
+      throw withTlsHint(
+        connectionFault(error, 'cannot connect: '),
+        settings.tls === 'off' ? WITHOUT_TLS : [],
+      );
     throw fault('connection', 'cannot connect: the server does not speak TLS on this port', {
       hint: 'Use its HTTPS port. With sslmode=disable, a password or token is sent in the clear.',
     });
   }
+}
+
+function refuseIfTlsIsDemanded({ status, headers, body }: Reply): void {
+  if (status === 200 || !(DEMANDS_TLS.test(body) || headers.location?.startsWith('https:'))) return;
+  throw fault('connection', `the request was refused (HTTP ${status}): the server demands TLS`, {
+    hint: `Use its HTTPS port, and ${ADD_TLS}`,
+  });
 }
 
 function headersOf(

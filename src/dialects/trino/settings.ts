@@ -10,7 +10,18 @@ export interface Settings extends ServerUrl {
   readonly connectMilliseconds: number;
 }
 
-const OPTIONS = [...COMMON_OPTIONS, ...TLS_OPTIONS, 'access_token', 'accesstoken', 'source', 'client_tags'];
+const OPTIONS = [
+  ...COMMON_OPTIONS,
+  ...TLS_OPTIONS,
+  'access_token',
+  'accesstoken',
+  'source',
+  'client_tags',
+  'sslverification',
+];
+
+/** The JDBC driver's option. */
+const VERIFICATION = { none: 'unverified', ca: 'authority', full: 'verified' } as const;
 
 const TLS_PORTS = [443, 8443];
 
@@ -23,7 +34,7 @@ export function settingsOf(text: string): Settings {
 
   // A secret travels in the clear only where the URL turns TLS off by name.
   const expectsTls = url.password || token || TLS_PORTS.includes(url.port ?? 0);
-  const tls = tlsMode(url, expectsTls ? 'verified' : 'off');
+  const tls = tlsMode(url, { sslverification: VERIFICATION }) ?? (expectsTls ? 'verified' : 'off');
   if (tls === 'optional') {
     throw fault('usage', 'Trino cannot negotiate TLS: a port speaks either HTTP or HTTPS', {
       hint: 'Use sslmode=require or sslmode=disable.',

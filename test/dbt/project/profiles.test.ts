@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { engineFor } from '../../../src/dialects/index.js';
+import { parse, settingsOf } from '../../../src/dialects/postgres/settings.js';
 import { enter, PROJECT, read, readHere, refusal, sourcesYaml, told } from './support.js';
 
 const SOURCES = { 'models/s.yml': sourcesYaml('a', 'name: t') };
@@ -44,6 +45,12 @@ test.each([
     'mssql://u:p@h/d?instance=i&encrypt=false&trustServerCertificate=false',
   ],
   ['type: mariadb, server: h, schema: s, username: u, ssl_disabled: True', 'mysql://u@h?sslmode=disable'],
+  ['type: mysql, server: h, ssl_ca: ca.pem', 'mysql://h?ssl_ca=ca.pem'],
+  [`${POSTGRES}, sslrootcert: system`, 'postgres://h/d?sslmode=verify-full&sslrootcert=system'],
+  [
+    `${POSTGRES}, channel_binding: require, connect_timeout: 0`,
+    'postgres://h/d?channel_binding=require&sslmode=prefer&connect_timeout=0',
+  ],
   ['type: duckdb', ':memory:'],
 ])('{%s} becomes a URL that its engine accepts', async (keys, expected) => {
   const { url } = await connect(keys);
@@ -54,6 +61,7 @@ test.each([
 test.each([
   ['type: snowflake', 'type snowflake is not supported'],
   [`${TRINO}, method: kerberos`, 'method kerberos is not supported'],
+  [`${TRINO}, http_scheme: htps`, 'http_scheme htps is not supported'],
   [`${SQLSERVER}, server: h, authentication: CLI`, 'authentication CLI is not supported'],
   ['type: duckdb, path: "md:lake"', 'md: is not supported'],
   ['type: postgres, dbname: d', 'host is missing'],
@@ -69,6 +77,25 @@ test.each([
   `method: "{{ env_var('DBT_ENV_SECRET_A') }}"`,
 ])('the fault in {%s} shows no secret', async (keys) => {
   expect(await refusal(connect(`${POSTGRES}, ${keys}`, { DBT_ENV_SECRET_A: 'hush' }))).not.toContain('hush');
+});
+
+test.each([
+  [
+    '',
+    { PGCHANNELBINDING: 'require', PGPORT: '6432' },
+    { channelBinding: 'require', servers: [{ port: 6432 }] },
+  ],
+  ['', { PGREQUIRESSL: '1', HOME: 'absent' }, { tls: 'unverified' }],
+  [', sslmode: require', { HOME: 'home' }, { tls: 'authority' }],
+  [
+    ', sslmode: verify-full',
+    { PGSSLMODE: 'disable', PGHOST: 'x' },
+    { tls: 'verified', servers: [{ host: 'h' }] },
+  ],
+])("libpq's variables complete a PostgreSQL profile%s: %j", async (keys, env, expected) => {
+  const files = { ...SOURCES, 'profiles.yml': profile(POSTGRES + keys), 'home/.postgresql/root.crt': 'PEM' };
+  const { url } = (await read(files, { hasOwnDatabase: false, env })).connection();
+  expect(settingsOf(parse(url))).toMatchObject(expected);
 });
 
 test('profiles are sought in --profiles-dir, or the working directory, or the home folder', async () => {
