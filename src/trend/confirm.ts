@@ -1,5 +1,5 @@
 import type { Rhythm } from './rhythm.js';
-import { type Series, spanOf, valueAt, WEEK } from './series.js';
+import { type Point, type Series, spanOf, valueAt, WEEK } from './series.js';
 import { median } from './statistics.js';
 
 /** A clock change moves a rhythm by an hour. */
@@ -27,4 +27,10 @@ export function movesSinceEarlierWeeks(series: Series, rescale = (value: number)
     if (differences.length > latest.length / 2) moves.push(median(differences));
   }
   return moves;
+}
+
+/** How far the last `count` points have moved from the first `count`, apart from the rhythm. */
+export function moveBetweenEnds(points: readonly Point[], rhythm: Rhythm, count: number): number {
+  const levels = points.map(({ time, value }) => value - rhythm(time));
+  return median(levels.slice(-count)) - median(levels.slice(0, count));
 }

@@ -7,7 +7,7 @@ import { DAY, type Point, type Series, seriesOf, spanOf, WEEK } from './series.j
 import { mean } from './statistics.js';
 
 export interface Detection {
-  /** There is too little history to say anything. */
+  /** There is too little history to say anything, or to tell the latest values from a weekly rhythm. */
   readonly isLearning: boolean;
   readonly findings: Finding[];
 }
@@ -36,8 +36,8 @@ export function detect(hours: readonly Average[], options: { sensitivity?: Sensi
     ...raw,
     points: raw.points.map(({ time, value }) => ({ time, value: scale.apply(value) })),
   };
-  const found = recentChange(series, sensitivity);
-  return { isLearning: false, findings: found ? [describe(found, series, scale)] : [] };
+  const { found, isLearning } = recentChange(series, sensitivity);
+  return { isLearning, findings: found ? [describe(found, series, scale)] : [] };
 }
 
 function pointsOf(hours: readonly Average[]): Point[] {

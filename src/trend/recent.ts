@@ -1,10 +1,11 @@
 import { type Change, progress } from './change.js';
-import { movesSinceEarlierWeeks, standsApart } from './confirm.js';
+import { moveBetweenEnds, movesSinceEarlierWeeks, standsApart } from './confirm.js';
 import { type Fit, fit, noiseOf } from './fit.js';
 import { cycleOf, isLearnt } from './rhythm.js';
 import type { Scale } from './scale.js';
 import { DAY, endOf, type Series, WEEK } from './series.js';
-import { fitAroundWeekends, mayBeWeekend } from './weekends.js';
+import { median } from './statistics.js';
+import { fitAroundWeekends, mayBeWeekend, outlastsWeekend } from './weekends.js';
 
 export type Sensitivity = 'low' | 'medium' | 'high';
 
@@ -25,28 +26,53 @@ export function repeatsEarlierWeeks(raw: Series, scale: Scale, sensitivity: Sens
   return moves.length > 1 && moves.every((move) => Math.abs(move) < tolerance);
 }
 
-/** The fit of a change that is recent, large enough, no part of a rhythm, and still in force. */
-export function recentChange(series: Series, sensitivity: Sensitivity, oldChanges = 0): Fit | undefined {
+export interface Judgement {
+  /** The fit of a change that is recent, large enough, no part of a rhythm, and still in force. */
+  readonly found?: Fit;
+  /** Only more weeks can tell whether the series has changed. */
+  readonly isLearning: boolean;
+}
+
+export function recentChange(series: Series, sensitivity: Sensitivity, oldChanges = 0): Judgement {
   const { factor, deviations } = THRESHOLDS[sensitivity];
   const smallest = Math.log(factor);
   const week = cycleOf(series, WEEK);
-  const fitted = isLearnt(week) ? fit(series, week) : fitAroundWeekends(series);
+  const knowsWeek = isLearnt(week);
+  const fitted = knowsWeek ? fit(series, week) : fitAroundWeekends(series, smallest);
   const { change, rhythm } = fitted;
-  if (change.end < endOf(series) - RECENT) {
-    const mayHideAnother = Math.abs(change.size) > smallest / 4 && oldChanges < MOST_OLD_CHANGES;
-    return mayHideAnother ? recentChange(without(change, series), sensitivity, oldChanges + 1) : undefined;
-  }
+  const isOld = change.end < endOf(series) - RECENT;
+  const mayHideAnother = Math.abs(change.size) > smallest / 4 && oldChanges < MOST_OLD_CHANGES;
+  if (isOld && mayHideAnother) return recentChange(without(change, series), sensitivity, oldChanges + 1);
 
   const threshold = Math.max(smallest, deviations * noiseOf(fitted, series.hold));
   const distance = Math.sign(change.size) * threshold;
-  if (Math.abs(change.size) < threshold || !standsApart(series, rhythm, distance)) return undefined;
-  if (isLearnt(week)) return fitted;
+  const hasChanged = !isOld && Math.abs(change.size) >= threshold && standsApart(series, rhythm, distance);
+  if (hasChanged && (knowsWeek || !mayBeWeekly(series, fitted, distance, deviations)))
+    return { found: fitted, isLearning: false };
+  return { isLearning: !knowsWeek && !isUsual(series, fitted, smallest) };
+}
 
-  // The fit knows no weekly rhythm: ask the earlier weeks, or the calendar if there are none.
+/** For a fit that knows no weekly rhythm: asks the earlier weeks, or the first hours and the calendar if there are none. */
+function mayBeWeekly(series: Series, fitted: Fit, distance: number, deviations: number): boolean {
   const moves = movesSinceEarlierWeeks(series);
-  const mayBeWeekly =
-    moves.length > 0 ? moves.some((move) => move / distance < 0.5) : mayBeWeekend(change, series);
-  return mayBeWeekly ? undefined : fitted;
+  if (moves.length > 0) return moves.some((move) => move / distance < 0.5);
+  // A week of any weekly rhythm ends about where it began.
+  if (moveBetweenEnds(series.points, fitted.rhythm, series.hold) / distance < 0.5) return true;
+  return mayBeWeekend(fitted, series) && !outlastsWeekend(fitted, series, deviations);
+}
+
+/** Whether the latest points repeat an earlier week, or keep to a daily rhythm that the weekends keep to as well. */
+function isUsual(series: Series, { change, rhythm, residuals }: Fit, smallest: number): boolean {
+  if (movesSinceEarlierWeeks(series).some((move) => Math.abs(move) < smallest)) return true;
+  const leavesOutWeekends = residuals.length < series.points.length;
+  if (leavesOutWeekends) return false;
+  // An outage distorts the fit's own level before the change, but not the median of a day or more.
+  const before = series.points.filter(
+    ({ time }, index) => time < change.start || index < DAY / series.cadence,
+  );
+  const offset = median(before.map(({ time, value }) => value - rhythm(time)));
+  const usual = (time: number) => rhythm(time) + offset;
+  return ![smallest, -smallest].some((distance) => standsApart(series, usual, distance));
 }
 
 /** The series as if it had always been at the level after the change. */

@@ -18,9 +18,13 @@ export function cycleOf(series: Series, period: number): Cycle {
   const { cadence, points } = series;
   // `| 0` keeps the remainder below in integers, which is several times faster.
   const length = (period / cadence) | 0;
-  // Counted back from a period ahead, so that the hour after the last has a slot too.
-  const origin = endOf(series) + period;
-  const slotOf = (time: number) => (Math.round((origin - time) / cadence) | 0) % length;
+  // Rounded from the last point, so that a job that starts near the turn of an hour keeps its slot.
+  const origin = endOf(series);
+  const slotOf = (time: number) => {
+    const slot = (Math.round((origin - time) / cadence) | 0) % length;
+    // A time after the last point has a negative remainder.
+    return slot < 0 ? slot + length : slot;
+  };
   const slots = new Array<undefined>(length).fill(undefined).map((): Point[] => []);
   for (const point of points) slots[slotOf(point.time)]?.push(point);
   return { slots, slotOf };

@@ -154,7 +154,10 @@ describe('nothing is found in', () => {
     test('daily values that fall at weekends, on any day', () => {
       const rows: Curve = (time) => ((time - MONDAY) % (7 * DAY) >= 5 * DAY ? 10 : 100);
       for (let day = 0; day < 7; day++) {
-        expect(detect(exact(rows, { days, every: 24, end: END + day * DAY }))).toEqual(QUIET);
+        const hours = exact(rows, { days, every: 24, end: END + day * DAY });
+        // Seven values that begin on a Friday or a Saturday look like a step up on Monday.
+        const isLearning = days === 7 && [5, 6].includes(new Date(hours[0].hour).getUTCDay());
+        expect(detect(hours)).toEqual({ isLearning, findings: [] });
       }
     });
 

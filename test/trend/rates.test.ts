@@ -8,10 +8,10 @@ const page = readFileSync(new URL('../../docs/trend-detection.md', import.meta.u
 function expectDocumented(
   kind: Kind,
   days: number,
-  { falseFindings, steps, drifts }: Rates,
+  { falseFindings, steps, drifts, calledSteady, learning }: Rates,
   count = 200,
 ): void {
-  const cells = [falseFindings, steps, drifts].map((rate) => `${rate.toFixed(1)}%`);
+  const cells = [falseFindings, steps, drifts, calledSteady, learning].map((rate) => `${rate.toFixed(1)}%`);
   expect(page.split('\n')).toContain(`| ${days} | ${kind} | ${count} | ${cells.join(' | ')} |`);
 }
 
@@ -29,6 +29,7 @@ test.each<[Kind, number]>([
   expect(rates.falseFindings).toBeLessThanOrEqual(1);
   expect(rates.steps).toBeGreaterThanOrEqual(95);
   expect(rates.drifts).toBeGreaterThanOrEqual(95);
+  expect(rates.learning).toBe(0);
   expectDocumented(kind, 28, rates, count);
 });
 
@@ -38,6 +39,7 @@ test.each<Kind>(['steady', 'hourly load', 'daily rhythm'])('seven days show step
   // The rest fall at a weekend with no weekday on one side of them.
   expect(rates.steps).toBeGreaterThanOrEqual(80);
   expect(rates.drifts).toBeGreaterThanOrEqual(95);
+  expect(rates.calledSteady).toBeLessThanOrEqual(1);
   expectDocumented(kind, 7, rates);
 });
 

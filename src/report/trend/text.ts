@@ -110,6 +110,10 @@ function legend(trends: Trends): string[] {
   const isLearning = trends.series.some((trend) => stateOf(trend) === 'learning');
   return [
     `A bar is the average of ${span}; ${NO_VALUE} holds a result with no value, ${NO_RUN} no result. P95 is that of the hourly p95s.`,
-    ...(isLearning ? ['Learning: it takes about a week of history to name a drift or a step.'] : []),
+    ...(isLearning
+      ? [
+          'Learning: it takes about a week of history to name a drift or a step, and up to three with a weekly rhythm.',
+        ]
+      : []),
   ];
 }
