@@ -37,10 +37,11 @@ export async function createRunner({ tables = {}, now, ...options }: RunnerOptio
   const settings = await loadSettings(
     {
       ...options,
+      ignoresVariables: true,
       tables: Object.entries(tables),
       now: now instanceof Date ? (now.toJSON() ?? String(now)) : now,
     },
-    { ...process.env, DMF_DB: undefined },
+    process.env,
   );
   const workspace = new Workspace(settings);
   const running = new Set<Promise<Report>>();

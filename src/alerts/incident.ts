@@ -52,11 +52,11 @@ export function dependantsOf({ results }: Incident): Observation[] {
 
 /** Only what routing and messages need, and no password. */
 export function abridged({ note: _, details, background, message, ...rest }: Observation): Observation {
-  const { table, verdict, place, parents, unreachable } = background ?? {};
+  const { table, measuredTable, verdict, place, parents, unreachable } = background ?? {};
   return {
     ...rest,
     message: message && hidePasswords(message),
     details: { tier: details.tier ?? null, owner: details.owner ?? null },
-    background: { table, verdict, place, parents, unreachable },
+    background: { table, measuredTable, verdict, place, parents, unreachable },
   };
 }

@@ -14,7 +14,7 @@ import type { Envelope } from './queue.js';
 import { matcher, router } from './route.js';
 import { type Contact, contactOf, successors, titleOf } from './targets.js';
 
-const INCIDENT = 'incident:';
+export const INCIDENT = 'incident:';
 const CONTACTS = 'targets';
 const LAST_DIGEST = 'digest';
 

@@ -16,6 +16,8 @@ export interface Notice {
   readonly kind: Observation['kind'] | 'database';
   readonly name: string;
   readonly database: string;
+  /** What the name of its table was found to mean, unless the name says so itself. */
+  readonly measuredTable: string | null;
   readonly status: Status | null;
   readonly previousStatus: Status | null;
   readonly tier: Tier | null;
@@ -60,6 +62,7 @@ export function noticeOf(
     kind: unreachable ? 'database' : results[0].kind,
     name: nameOf(incident),
     database: unreachable ?? results[0].database,
+    measuredTable: measured?.background?.measuredTable ?? null,
     status: latest?.status ?? (event === 'recovered' ? 'pass' : null),
     previousStatus: ending ? statusOf(incident) : heard,
     tier: TIERS.find((tier) => routings.some((routing) => routing.tier === tier)) ?? null,

@@ -52,13 +52,13 @@ export function factsOf(notice: Notice): string {
 }
 
 export function paragraphOf(notice: Notice): string {
-  const { kind, message, affected, database, place } = notice;
+  const { kind, message, affected, database, measuredTable, place } = notice;
   const isInHeadline = kind !== 'database' && amountOf(notice) === null;
   const lines = [
     !isInHeadline && message,
     factsOf(notice),
     !isOver(notice) && affected.length > 0 && `Not measured: ${someOf(affected)}.`,
-    !isOver(notice) && kind !== 'database' && [database, place].filter(Boolean).join(', '),
+    !isOver(notice) && kind !== 'database' && [database, measuredTable, place].filter(Boolean).join(', '),
   ];
   const details = lines.flatMap((line) => (line ? `  ${lineOf(line)}` : []));
   return [headlineOf(notice), ...details].join('\n');

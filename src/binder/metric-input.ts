@@ -23,9 +23,13 @@ export interface PlacedTable extends TableSchema, Omit<TableFacts, 'layout'> {
   readonly place: Place;
   /** As the user wrote it. */
   readonly label: string;
+  /** Its schema and name, after its database if that is not the connection's own. */
+  readonly fullName?: string;
   /** Its types were inferred from a data file. */
   readonly isFile?: boolean;
   readonly isSmall?: boolean;
+  /** Itself, or the tables under its view, where a policy limits which rows the login sees. */
+  readonly restrictedTables?: readonly string[];
 }
 
 export function rowsOf({ place, path, isSmall }: PlacedTable): Rows {

@@ -165,6 +165,15 @@ export const COMMANDS: readonly CommandSpec[] = [
     load: () => import('./commands/silence.js'),
   },
   {
+    name: 'forget',
+    operands: '<pattern>',
+    summary:
+      'end stored results that are no longer wanted, such as a group that is gone, and keep their history',
+    flags: [{ syntax: '--store <file>', help: 'the store that holds them (default: .dmf/history.db)' }],
+    examples: [`dmf forget "orders * [region = 'EU']"`],
+    load: () => import('./commands/forget.js'),
+  },
+  {
     name: 'report',
     summary: 'write the dashboard as one HTML file from the stored history, measuring nothing',
     flags: [

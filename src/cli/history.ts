@@ -5,7 +5,7 @@ import type { Report, Trace } from '../core/report.js';
 import { storeFault } from '../history/faults.js';
 import type { Observation } from '../history/observation.js';
 import { Past } from '../history/past.js';
-import type { Extent } from '../history/read.js';
+import type { Extent, StoredSeries } from '../history/read.js';
 import type { Store } from '../history/store.js';
 import { checkObservations, withoutPasswords } from '../report/observations.js';
 import type { RunOptions } from '../runner/index.js';
@@ -26,11 +26,12 @@ export async function remember(
   settings: StoreSettings,
   { measuredAt, diagnostics }: Pick<Report, 'measuredAt' | 'diagnostics'>,
   observations: readonly Observation[],
+  past?: Past,
 ): Promise<Diagnostic[]> {
   if (interruptedExitCode() !== undefined) return [];
   const { alarm } = settings;
   const safe = observations.map(withoutPasswords).map((each) => alarm?.adopt(each) ?? each);
-  const unstored = await record(flags, settings, measuredAt, safe);
+  const unstored = await record(flags, settings, measuredAt, safe, past?.forgotten);
   return [...unstored, ...((await alarm?.sound(measuredAt, safe, diagnostics)) ?? [])];
 }
 
@@ -39,6 +40,7 @@ async function record(
   settings: StoreSettings,
   measuredAt: string,
   observations: readonly Observation[],
+  forgotten: ReadonlySet<string> = new Set(),
 ): Promise<Diagnostic[]> {
   const path = pathFor(flags, settings);
   if (path === false || observations.length === 0) return [];
@@ -46,6 +48,12 @@ async function record(
     await withStore('write', path, (store) =>
       store.record(new Date(measuredAt), observations, settings.retain),
     );
+    if (forgotten.size > 0) {
+      const { forget } = await import('../alerts/forget.js');
+      const isForgotten = ({ id, isOfAnotherFolder }: StoredSeries) =>
+        forgotten.has(id) && !isOfAnotherFolder;
+      await withStore('write', path, (store) => forget(store, store.series().filter(isForgotten)));
+    }
     return [];
   } catch (error) {
     // Nobody asked for the default store, so not even --warn-error fails on it.
@@ -57,6 +65,12 @@ async function record(
   }
 }
 
+/** Undefined when no history is kept. */
+export function pastFor(flags: StoreFlags, settings: StoreSettings): Past | undefined {
+  const path = pathFor(flags, settings);
+  return path === false ? undefined : new Past((read) => withStore('read', path, read));
+}
+
 /** Gives a run the stored runs before it, keeps its checks, and gives its report with what there is to tell. */
 export async function withHistory(
   flags: StoreFlags,
@@ -64,14 +78,13 @@ export async function withHistory(
   run: (options: Pick<RunOptions, 'history' | 'traces'>) => Promise<Report>,
   signal?: AbortSignal,
 ): Promise<Report> {
-  const path = pathFor(flags, settings);
-  if (path === false) return run({});
+  const history = pastFor(flags, settings);
+  if (!history) return run({});
   loadWhileWaiting();
-  const history = new Past((read) => withStore('read', path, read));
   const traces = new Map<string, Trace>();
   const report = await run({ history, traces });
   const observations = signal?.aborted ? [] : checkObservations(report, traces, history.notes);
-  const told = await remember(flags, settings, report, observations);
+  const told = await remember(flags, settings, report, observations, history);
   return { ...report, diagnostics: [...report.diagnostics, ...told] };
 }
 

@@ -66,6 +66,7 @@ function connectionOf(entry: Entry, folder: string): ConnectionSettings {
       target: () => target,
       timezone: entry.get('timezone')?.as(ZONE),
       readOnly: entry.get('read_only')?.as(BOOLEAN),
+      acceptsRowSecurity: entry.get('accept_row_security')?.as(BOOLEAN),
       timeout: entry.get('timeout')?.as(SECONDS),
       threads: entry.get('threads')?.as(THREADS),
     };

@@ -14,6 +14,8 @@ import type { Environment } from './variables.js';
 
 /** What the command line or a caller of the API asked for, not yet checked. */
 export interface Options {
+  /** Neither DMF_DB nor the variables of an engine's own client choose the server. */
+  readonly ignoresVariables?: boolean;
   readonly db?: string;
   /** Each a name and a path. */
   readonly tables?: readonly (readonly [string, string])[];
@@ -43,13 +45,15 @@ const NO_CONFIG: Config = {
 export async function loadSettings(options: Options, env: Environment): Promise<LoadedSettings> {
   const config = await loadConfig(option('--config', options.config, TEXT), env);
   if (options.store !== false) option('--store', options.store, TEXT);
+  // The driver reads PGOPTIONS in any case, and the search path has to be known.
+  const variables = options.ignoresVariables ? { PGOPTIONS: env.PGOPTIONS } : env;
   const timezone = option('--timezone', options.timezone, ZONE) ?? UTC;
   return {
     ...chooseConnection(
       config,
-      options.db ?? env.DMF_DB,
+      options.db ?? variables.DMF_DB,
       options.db === undefined ? 'DMF_DB' : '--db',
-      clientVariables(env),
+      variables,
     ),
     tables: mergeTables(config, options.tables ?? []),
     now: option('--now', options.now, instantIn(timezone)),
@@ -60,15 +64,6 @@ export async function loadSettings(options: Options, env: Environment): Promise<
     retain: config.retain,
     ...config.sections,
   };
-}
-
-/**
- * The API masks DMF_DB, since the environment is not to choose its server; so libpq's variables do not either.
- * The driver reads PGOPTIONS in any case, and the search path has to be known.
- */
-function clientVariables(env: Environment): Environment {
-  const isMasked = 'DMF_DB' in env && env.DMF_DB === undefined;
-  return isMasked ? { PGOPTIONS: env.PGOPTIONS } : env;
 }
 
 /** A run with no config file does not pay for loading YAML. */

@@ -5,6 +5,8 @@ export interface ConnectionSettings {
   target(): string;
   readonly timezone?: string;
   readonly readOnly?: boolean;
+  /** The rows that its login sees are all that is to be checked. */
+  readonly acceptsRowSecurity?: boolean;
   readonly timeout?: number;
   readonly threads?: number;
 }

@@ -21,7 +21,10 @@ export interface ExpectationResult {
 export interface CheckResult {
   readonly id: string;
   readonly connection: string;
+  /** As written. */
   readonly table: string;
+  /** The schema and table that the name was found to mean. Absent for a data file, and where none was found. */
+  readonly measuredTable?: string;
   readonly metric: string;
   readonly columns: readonly string[];
   readonly arguments: string;
@@ -48,6 +51,21 @@ export interface Trace {
   readonly unreachable?: string;
   /** The ids of the results whose error stands for this one too: its check without groups, or that of its schema. */
   readonly parents?: readonly string[];
+  readonly member?: Member;
+}
+
+/** A group, a table or a pipeline, as its grouped check, its schema or its metadata table last listed it. */
+export interface Member {
+  /** The id of what lists it. */
+  readonly family: string;
+  /** The cells of a group, or the one name of a table or a pipeline. */
+  readonly key: readonly Cell[];
+  /** ISO 8601. */
+  readonly seenAt: string;
+  readonly wasFailing: boolean;
+  /** Of a pipeline, whose alerts are routed by them. The SLA is in seconds. */
+  readonly owner?: string;
+  readonly sla?: string;
 }
 
 export interface QueryResult {

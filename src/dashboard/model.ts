@@ -28,6 +28,8 @@ export interface Item {
   readonly kind: 'check' | 'source' | 'pipeline';
   readonly name: string;
   readonly database: string;
+  /** What the name of its table was found to mean, unless the name says so itself. */
+  readonly measuredTable: string | null;
   readonly status: Status;
   readonly tier: 'realtime' | 'hourly' | 'daily' | null;
   readonly owner: string | null;

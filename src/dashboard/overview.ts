@@ -43,11 +43,17 @@ function itemOf(
   silence?: SilenceView,
 ): Item {
   const { series, kind, name, database, status, value, exactValue, unit, ratio, message, details } = result;
-  const { verdict = null, expectations = [], sql = null, place = null } = result.background ?? {};
+  const {
+    verdict = null,
+    expectations = [],
+    sql = null,
+    place = null,
+    measuredTable = null,
+  } = result.background ?? {};
   return {
     ...{ id: series, kind, name, database, status, tier, owner, value, exactValue, unit, ratio, verdict },
     thresholds: result.thresholds || null,
-    ...{ expectations, message, details, sql, place },
+    ...{ expectations, message, details, sql, place, measuredTable },
     limits: limitsOf(result),
     measuredAt: iso(result.at),
     since: result.since === null ? null : iso(result.since),

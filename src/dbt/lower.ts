@@ -77,10 +77,11 @@ async function bindSource(source: SourceTable, connection: Connection, tables: T
     const relation = renderPath(table?.path ?? writtenPath(source, connection.engine), connection.dialect);
     const text = source.loadedAtQuery(relation).replace(/;\s*$/, '');
     const { rows, value } = await typed(server, { connection: server.connection.name, groups: [] }, text);
-    return bound(rows, value, 'loaded_at_query');
+    return { ...bound(rows, value, 'loaded_at_query'), restrictedTables: table?.restrictedTables };
   }
 
   const table = await tables.require(name, SITE);
+  const facts = { measuredTable: table.fullName, restrictedTables: table.restrictedTables };
   const whole = rowsOf(table);
   const field = source.loadedAtField;
   if (!field) {
@@ -90,6 +91,7 @@ async function bindSource(source: SourceTable, connection: Connection, tables: T
       everyRow(input),
     );
     return {
+      ...facts,
       rows: whole,
       measurement: stamped(measurement, source.criteria.filter ? 'its filter does not apply' : undefined),
     };
@@ -105,7 +107,7 @@ async function bindSource(source: SourceTable, connection: Connection, tables: T
   const { rows, value } = known
     ? { rows: filtered, value: known.expr }
     : await typed(server, filtered, field);
-  return bound(rows, value, field, note);
+  return { ...bound(rows, value, field, note), ...facts };
 }
 
 /** Raw SQL gets a pass of its own, so it shares a scan with nothing that it could spoil. */

@@ -49,6 +49,7 @@ export function reportWithoutSecrets(report: Report, env: Environment): Report {
     ),
     checks: report.checks.map((check) => ({
       ...check,
+      measuredTable: check.measuredTable && hide(check.measuredTable),
       arguments: hide(check.arguments),
       columns: check.columns.map(hide),
       filter: check.filter && hide(check.filter),

@@ -100,6 +100,13 @@ export interface Catalogue {
   typeOf(description: Row): SqlType;
   /** From the same description: its table took only a few pages when the engine last looked. */
   isSmall?(description: Row): boolean;
+  /** Absent where the engine cannot say that it shows a login only some rows. */
+  readonly rowSecurity?: {
+    /** From a column's description: its table is worth asking about. */
+    mayApply(description: Row): boolean;
+    /** Schema and table, for each of these exact names, and the full name of each table with a policy that limits it. */
+    query(database: string, names: readonly string[]): string;
+  };
   /** Absent where the engine records no such time. */
   readonly lastWrite?: {
     /** What the time is, and when the engine has none. */

@@ -1,3 +1,4 @@
+import type { Member } from '../core/report.js';
 import { unpackDetails } from './details.js';
 import type { Observation } from './observation.js';
 import { readSeries, type StoredSeries } from './read.js';
@@ -41,6 +42,29 @@ export function retire(sqlite: Sqlite, watcher: string, ids: readonly string[]):
       watcher,
       id,
     );
+}
+
+/** Leaves these rows of _series out of the latest results, whoever measured them. */
+export function forgetSeries(sqlite: Sqlite, rows: readonly number[]): void {
+  // A result from before _current was kept has no row there.
+  for (const row of rows)
+    sqlite.run(
+      'INSERT INTO _current VALUES (?, 0, -1, 0, NULL, NULL, 1) ON CONFLICT (series) DO UPDATE SET is_retired = 1',
+      row,
+    );
+}
+
+/** When each retired series of a watcher was last measured, by its id. */
+export function readRetired(sqlite: Sqlite, watcher: string): Map<string, number> {
+  const from = 'FROM _current c CROSS JOIN _series s ON s.id = c.series WHERE is_retired = 1 AND watcher = ?';
+  return new Map(sqlite.selectTexts<[string, number]>(['s.key', 'c.at'], from, watcher));
+}
+
+/** By the row of their series. */
+export function readMembers(sqlite: Sqlite): Map<number, Member> {
+  const member = "json_extract(background, '$.member')";
+  const from = `FROM _current WHERE is_retired = 0 AND instr(background, '"member":') > 0 AND ${member} IS NOT NULL`;
+  return new Map(sqlite.selectTexts<[number, Member]>(['series', member], from));
 }
 
 type Text = string | null;

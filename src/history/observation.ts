@@ -4,6 +4,8 @@ import type { Cell, ExpectationResult, Status, Trace } from '../core/report.js';
 export interface Background extends Trace {
   /** Of a check: a pattern may match this in place of its whole name. */
   readonly table?: string;
+  /** What that name was found to mean, unless it says so itself. */
+  readonly measuredTable?: string;
   /** The value beside what it was graded against, in words. */
   readonly verdict?: string;
   readonly expectations?: readonly ExpectationResult[];

@@ -1,3 +1,4 @@
+import type { Member } from '../core/report.js';
 import type { StoredSeries } from './read.js';
 import type { Store } from './store.js';
 
@@ -7,7 +8,10 @@ export type Reader = <Result>(read: (store: Store) => Result) => Promise<Result>
 export class Past {
   /** By id, to be stored with this run's results. */
   readonly notes = new Map<string, unknown>();
+  /** The ids of the results to end once this run is stored. */
+  readonly forgotten = new Set<string>();
   private known?: Promise<Map<string, StoredSeries>>;
+  private families?: Promise<{ id: string; member: Member }[]>;
 
   constructor(private readonly read: Reader) {}
 
@@ -17,6 +21,16 @@ export class Past {
 
   note(id: string, fact: unknown): void {
     this.notes.set(id, fact);
+  }
+
+  /** A store that cannot be read has none, since the groups that are there can still be graded. */
+  async members(family: string) {
+    this.families ??= this.read((store) => store.members()).catch(() => []);
+    return (await this.families).filter(({ member }) => member.family === family);
+  }
+
+  forget(id: string): void {
+    this.forgotten.add(id);
   }
 
   async hours(id: string, since: Date, until: Date) {

@@ -1,9 +1,10 @@
 import { statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import type { Member } from '../core/report.js';
 import { storeFault } from './faults.js';
 import { createFile, openFile, versionOf } from './file.js';
 import { readHours, type StoredHour } from './hours.js';
-import { type Latest, readLatest, retire } from './latest.js';
+import { type Latest, readLatest, readMembers, retire } from './latest.js';
 import type { Observation } from './observation.js';
 import {
   type Extent,
@@ -51,6 +52,17 @@ export class Store {
   /** Leaves series out of `latest` until they are measured again. Their history stays. */
   retire(watcher: string, ids: readonly string[]): void {
     this.within('write', (sqlite) => retire(sqlite, watcher, ids));
+  }
+
+  /** The groups, tables and pipelines that were listed at some run, and have not been retired. */
+  members(): { id: string; member: Member }[] {
+    return this.atOnce(() => {
+      const members = this.within('read', readMembers);
+      return this.series().flatMap(({ id, row, isOfAnotherFolder }) => {
+        const member = members?.get(row);
+        return member && !isOfAnotherFolder ? { id, member } : [];
+      });
+    });
   }
 
   /** The summaries of the hours from that of `since` to that of `until`. */

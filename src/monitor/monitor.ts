@@ -1,6 +1,7 @@
 import { Alerter } from '../alerts/index.js';
 import type { Overview } from '../dashboard/model.js';
 import { overviewOf } from '../dashboard/overview.js';
+import { readRetired } from '../history/latest.js';
 import type { Observation } from '../history/observation.js';
 import { readSilences } from '../history/silences.js';
 import type { Store } from '../history/store.js';
@@ -66,7 +67,7 @@ export class Monitor {
 
   overview(now = Date.now()): Overview {
     const { plan } = this.shift;
-    const { store, isDemo = false } = this.options;
+    const { store, watcher, isDemo = false } = this.options;
     const ailments = this.ailments(now);
     const deliveries = unlessItThrows(() => this.alerter.status());
     const problems = [
@@ -75,7 +76,10 @@ export class Monitor {
       ...plan.jobs.map(({ problem }) => problem),
       ...(deliveries?.problems ?? []),
     ];
-    const results = this.board.all.map((entry) => ({
+    // dmf forget, in another process, may have ended a result since its job last ran.
+    const retired = unlessItThrows(() => store.within('read', (sqlite) => readRetired(sqlite, watcher)));
+    const standing = this.board.all.filter(({ series, at }) => at > (retired?.get(series) ?? 0));
+    const results = standing.map((entry) => ({
       ...entry,
       isOverdue: !entry.job || this.shift.isLate(entry.job, now),
     }));

@@ -38,20 +38,20 @@ export async function planOf(orders: Orders, store: Store, signal: AbortSignal):
   const { settings, sources, select, pipelines, env } = orders;
   const [alerts, routes, dbt] = [settings.alerts(), settings.routes(), settings.dbt()];
   const workspace = new Workspace(settings, { sharesFiles: true });
-  const script = new WatchedScript(workspace, sources, select);
-  const jobs = script.batches.map((batch) => checksJob(script, batch, store));
-  if (pipelines) jobs.push(pipelinesJob(workspace, pipelines, store));
-  if (dbt) jobs.push(await (await import('./jobs/sources.js')).sourcesJob(dbt, settings, env));
-  if (jobs.length === 0) {
-    throw fault('nothing-to-run', 'There is nothing to watch', {
-      hint: 'Name files of checks, or give dmf.yml checks, pipelines or dbt. To look around first, try dmf serve --demo.',
-    });
-  }
   try {
+    const script = await WatchedScript.of(workspace, sources, { select, signal });
+    const jobs = script.batches.map((batch) => checksJob(script, batch, store));
+    if (pipelines) jobs.push(pipelinesJob(workspace, pipelines, store));
+    if (dbt) jobs.push(await (await import('./jobs/sources.js')).sourcesJob(dbt, settings, env));
+    if (jobs.length === 0) {
+      throw fault('nothing-to-run', 'There is nothing to watch', {
+        hint: 'Name files of checks, or give dmf.yml checks, pipelines or dbt. To look around first, try dmf serve --demo.',
+      });
+    }
     await script.load(signal);
+    return { jobs, workspace, alerts, routes, retain: settings.retain, diagnostics: script.diagnostics };
   } catch (error) {
     await workspace.close();
     throw error;
   }
-  return { jobs, workspace, alerts, routes, retain: settings.retain, diagnostics: script.diagnostics };
 }

@@ -3,11 +3,12 @@ import { type Diagnostic, DmfError, diagnostic, diagnosticsOf, fault, notice } f
 import { glob } from '../core/glob.js';
 import { didYouMean } from '../core/suggest.js';
 import type { RunOptions, Workspace } from '../runner/index.js';
+import { missingMembers } from '../runner/measure/missing.js';
 import { Prober } from '../runner/measure/prober.js';
 import { idOf } from '../runner/measure/results.js';
 import { Tracer } from '../runner/measure/tracer.js';
 import { tableKey } from '../runner/script/site.js';
-import { homeOf } from '../runner/servers/locate.js';
+import { homeOf, searchPathOf } from '../runner/servers/locate.js';
 import type { Tables } from '../runner/servers/tables.js';
 import { bindDataTimes } from './data-lags.js';
 import { METADATA_COLUMNS, METADATA_TABLE, readMetadata } from './metadata.js';
@@ -29,17 +30,28 @@ export async function gather(tables: Tables, settings: PipelinesSettings, option
   const read = table && (await readMetadata(tables.run, table, settings.columns));
   const records = new Map(read?.records.map((record) => [record.name, record]));
 
+  const metadata = homeOf(workspace, name, site);
+  const source = [
+    'pipeline',
+    metadata.target.description,
+    tableKey(name, site),
+    ...searchPathOf(metadata, name, site),
+  ];
+  const family = idOf({ connection: metadata, key: JSON.stringify(source) });
+  const present = [...records.keys()].map((pipeline) => [pipeline]);
+  const lost = await missingMembers(options.history, family, present, tables.run.measuredAt);
+  const missing = new Map(lost.map((member) => [String(member.key[0]), member]));
+
   const names = chosen(
-    [...new Set([...records.keys(), ...settings.data.keys()])],
+    [...new Set([...records.keys(), ...settings.data.keys(), ...missing.keys()])],
     options.select ?? [],
     named.text,
   );
-  const metadata = homeOf(workspace, name, site);
   const known = names.map((pipeline): Facts => {
     const entry = settings.data.get(pipeline);
     // Two databases never share a series, whichever of the two tables they hold.
-    const connection = dataConnection(workspace, entry) ?? metadata;
-    const key = JSON.stringify(['pipeline', metadata.target.description, tableKey(name, site), pipeline]);
+    const { connection = metadata, searchPath = [] } = dataHome(workspace, entry) ?? {};
+    const key = JSON.stringify([...source, pipeline, ...searchPath]);
     return {
       id: idOf({ connection, key }),
       name: pipeline,
@@ -47,6 +59,9 @@ export async function gather(tables: Tables, settings: PipelinesSettings, option
       database: connection.target.description,
       settings: entry,
       record: records.get(pipeline),
+      family,
+      restrictedTables: table?.restrictedTables,
+      missing: missing.get(pipeline),
       sql: read ? [read.sql] : [],
     };
   });
@@ -58,11 +73,14 @@ export async function gather(tables: Tables, settings: PipelinesSettings, option
 }
 
 /** Undefined for a data file, and for a faulty name, which is told when the table is measured. */
-function dataConnection(workspace: Workspace, settings?: PipelineSettings) {
+function dataHome(workspace: Workspace, settings?: PipelineSettings) {
   if (!settings?.table) return undefined;
   try {
-    const connection = homeOf(workspace, tableNamed(settings.table), siteOf(settings.table));
-    return connection === workspace.embedded ? undefined : connection;
+    const [name, site] = [tableNamed(settings.table), siteOf(settings.table)];
+    const connection = homeOf(workspace, name, site);
+    return connection === workspace.embedded
+      ? undefined
+      : { connection, searchPath: searchPathOf(connection, name, site) };
   } catch (error) {
     if (error instanceof DmfError) return undefined;
     throw error;
@@ -81,8 +99,8 @@ function chosen(names: readonly string[], patterns: readonly string[], table: st
 }
 
 /** A misspelt entry would leave the real pipeline graded on its wall clock alone. */
-function strayEntry({ name, settings, record }: Facts, unclaimed: readonly string[]): Diagnostic[] {
-  if (record || !settings) return [];
+function strayEntry({ name, settings, record, missing }: Facts, unclaimed: readonly string[]): Diagnostic[] {
+  if (record || missing || !settings) return [];
   const hint = didYouMean(name, unclaimed);
   if (settings.sla && !hint) return [];
   return [
@@ -100,7 +118,7 @@ async function bindData(tables: Tables, settings?: PipelineSettings) {
   if (!settings?.table) return undefined;
   const table = await tables.require(tableNamed(settings.table), siteOf(settings.table));
   const server = await tables.run.server(tables.run.workspace.named(table.place.connection));
-  return bindDataTimes(table, settings, server.now());
+  return { table, measure: bindDataTimes(table, settings, server.now()) };
 }
 
 /** A table that cannot be measured spoils only its own pipeline. */
@@ -117,7 +135,10 @@ async function withData(
     bindings.map(async ({ facts, binding }): Promise<Facts> => {
       const tracer = new Tracer(tables.run, prober);
       const found = await binding
-        .then(async (measure) => ({ data: await measure?.(tracer) }))
+        .then(async (bound) => ({
+          data: await bound?.measure(tracer),
+          restrictedTables: [facts, bound?.table].flatMap((each) => each?.restrictedTables ?? []),
+        }))
         .catch((error) => ({ fault: diagnosticsOf(error)[0] }));
       onProgress?.(++done, known.length);
       return { ...facts, ...found, sql: [...(facts.sql ?? []), ...tracer.sql] };

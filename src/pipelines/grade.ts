@@ -14,7 +14,13 @@ const SUCCEEDED = /^\s*(success|succeeded)\s*$/i;
 const FAILED = /^\s*(error|failed|failure)\s*$/i;
 const RUNNING = /^\s*running\s*$/i;
 
-const AT_LEAST_WARN: readonly FindingKind[] = ['empty_load', 'future_timestamps', 'no_sla'];
+const AT_LEAST_WARN: readonly FindingKind[] = [
+  'empty_load',
+  'future_timestamps',
+  'no_sla',
+  'row_missing',
+  'rows_hidden',
+];
 
 const largest = (values: readonly Exact[]) => values.toSorted((one, other) => other.comparedTo(one))[0];
 
@@ -53,12 +59,14 @@ function lagsOf(facts: Facts): Lags {
 }
 
 function findingsOf(
-  { record, settings }: Facts,
+  { record, settings, missing, restrictedTables = [] }: Facts,
   { wallClock, event, ingest, data, graded, lead }: Lags,
   sla: Exact | null,
 ): FindingKind[] {
   const isOver = (lag: Lag) => Boolean(sla && lag?.gt(sla));
   const isWithin = (lag: Lag) => Boolean(sla && lag?.lte(sla));
+  // Of a pipeline that only its row described, nothing else is known.
+  const isGone = missing !== undefined && !settings;
   const holds: Record<FindingKind, boolean> = {
     no_input: isWithin(wallClock) && isOver(data),
     loader_stuck: isWithin(data) && isOver(wallClock),
@@ -66,10 +74,12 @@ function findingsOf(
     late_arrivals: isOver(event) && isWithin(ingest),
     empty_load: record?.rowsProcessed === 0 && lastRunSucceeded(record) && !settings?.allowsEmptyLoad,
     last_run_failed: FAILED.test(record?.status ?? ''),
-    no_data: graded === null,
+    no_data: graded === null && !isGone,
     future_timestamps: lead !== undefined,
     timezone_offset: lead !== undefined && leadFitsZone(lead.toNumber(), sla?.toNumber()),
-    no_sla: sla === null,
+    no_sla: sla === null && !isGone,
+    row_missing: missing !== undefined,
+    rows_hidden: restrictedTables.length > 0,
   };
   return (Object.keys(holds) as FindingKind[]).filter((kind) => holds[kind]);
 }
@@ -80,7 +90,8 @@ function tierOf(sla: Exact, { realtime, daily }: PipelinesSettings['tiers']): Pi
 }
 
 export function grade(facts: Facts, { criticalRatio, tiers }: PipelinesSettings): Pipeline {
-  const promised = facts.settings?.sla ?? facts.record?.sla;
+  const { settings, record, missing } = facts;
+  const promised = settings?.sla ?? record?.sla ?? (missing?.sla ? exact(missing.sla) : null);
   const sla = promised?.isFinite() && promised.gt(0) ? promised : null;
   const criticalLag = sla?.times(criticalRatio ?? DEFAULTS.criticalRatio) ?? null;
   const lags = lagsOf(facts);
@@ -88,10 +99,12 @@ export function grade(facts: Facts, { criticalRatio, tiers }: PipelinesSettings)
   const { graded } = lags;
 
   let status: Pipeline['status'] = 'OK';
-  if (graded === null || (criticalLag && graded.gt(criticalLag))) status = 'CRITICAL';
-  else if ((sla && graded.gt(sla)) || findings.some((kind) => AT_LEAST_WARN.includes(kind))) status = 'WARN';
+  const isCritical =
+    findings.includes('no_data') || missing?.wasFailing || (criticalLag && graded?.gt(criticalLag));
+  if (isCritical) status = 'CRITICAL';
+  else if ((sla && graded?.gt(sla)) || findings.some((kind) => AT_LEAST_WARN.includes(kind))) status = 'WARN';
 
-  const owner = facts.settings?.owner ?? facts.record?.owner ?? null;
+  const owner = settings?.owner ?? record?.owner ?? missing?.owner ?? null;
   return {
     ...facts,
     owner,

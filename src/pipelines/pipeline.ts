@@ -1,6 +1,7 @@
 import type { PipelineSettings } from '../config/pipelines.js';
 import type { Diagnostic } from '../core/diagnostic.js';
 import type { Exact } from '../core/exact.js';
+import type { Member } from '../core/report.js';
 import type { DataTimes } from './data-lags.js';
 import type { RunRecord } from './metadata.js';
 
@@ -13,6 +14,12 @@ export interface Facts {
   readonly database: string;
   readonly settings?: PipelineSettings;
   readonly record?: RunRecord;
+  /** The id of its metadata table. */
+  readonly family?: string;
+  /** Where it had a row there at an earlier run, and has none now. */
+  readonly missing?: Member;
+  /** Its tables of which the login sees only some rows. */
+  readonly restrictedTables?: readonly string[];
   readonly data?: DataTimes;
   /** The queries that its lags come from. */
   readonly sql?: readonly string[];
@@ -30,7 +37,9 @@ export type FindingKind =
   | 'no_data'
   | 'future_timestamps'
   | 'timezone_offset'
-  | 'no_sla';
+  | 'no_sla'
+  | 'row_missing'
+  | 'rows_hidden';
 
 /** In seconds. Null when there is no timestamp to count from; absent when nothing is set up to measure it. */
 export type Lag = Exact | null | undefined;

@@ -1,7 +1,9 @@
 import { formatDuration, SECONDS_IN } from '../core/duration.js';
 import { divide, exact } from '../core/exact.js';
-import type { CheckResult, ExpectationResult, Status } from '../core/report.js';
+import type { CheckResult, ExpectationResult, Member, Status } from '../core/report.js';
+import { toDate } from '../core/time.js';
 import type { Observation } from '../history/observation.js';
+import { seenMember } from '../runner/measure/missing.js';
 import type { Lag, Pipeline } from './pipeline.js';
 import { sentencesOf } from './sentences.js';
 
@@ -74,6 +76,13 @@ function verdictOf({ lags: { graded }, sla, ratio }: Pipeline): string | undefin
   return `${lag}, ${ratio.times(100).ceil().div(100)} times its SLA of ${formatDuration(sla.toNumber())}`;
 }
 
+function memberOf(pipeline: Pipeline): Member | undefined {
+  const { name, family, record, missing } = pipeline;
+  if (!family || !record) return missing;
+  const seen = seenMember(family, [name], statusOf(pipeline), toDate(record.now).toISOString());
+  return { ...seen, owner: record.owner ?? undefined, sla: record.sla?.toString() };
+}
+
 export function asObservation(pipeline: Pipeline): Observation {
   const { id, name, database, lags, ratio, findings, sql, fault } = pipeline;
   return {
@@ -94,6 +103,7 @@ export function asObservation(pipeline: Pipeline): Observation {
       expectations: expectationsOf(pipeline),
       sql: sql?.join('\n') || undefined,
       unreachable: fault?.unreachable,
+      member: memberOf(pipeline),
     },
   };
 }

@@ -1,4 +1,6 @@
 import { formatDuration } from '../core/duration.js';
+import { missingMessage } from '../runner/measure/missing.js';
+import { restrictionMessage } from '../runner/measure/shortfall.js';
 import type { FindingKind, Lag, Pipeline } from './pipeline.js';
 
 const ago = (lag: Lag) => `${formatDuration(Number(lag))} ago`;
@@ -45,6 +47,9 @@ const SENTENCES: Record<FindingKind, (pipeline: Pipeline) => string> = {
   timezone_offset: ({ floor }) =>
     `${floor ? `Its lag never falls below ${formatDuration(floor)}, which` : 'That'} fits a time zone's offset: check which zone its times are written in, and set the connection's timezone.`,
   no_sla: () => 'It has no SLA, so its lag cannot be graded: set sla_minutes, or sla in dmf.yml.',
+  row_missing: ({ missing, id }) =>
+    missing ? missingMessage('Its row is no longer in the metadata table.', missing, id) : '',
+  rows_hidden: ({ restrictedTables = [] }) => restrictionMessage(restrictedTables) ?? '',
 };
 
 /** Each finding in words that tell on-call where to look, and whom to call. */

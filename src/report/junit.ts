@@ -4,7 +4,7 @@ import { renderDiagnostic } from './diagnostics.js';
 import { failsTheRun } from './outcome.js';
 import { printable, printableLines } from './printable.js';
 import type { RenderOptions } from './style.js';
-import { detailsText, locationText, metricText, placeText, verdicts } from './words.js';
+import { detailsText, locationText, metricText, placeText, tableText, verdicts } from './words.js';
 
 type Result = 'failure' | 'error' | 'skipped';
 
@@ -51,7 +51,8 @@ function checkCase(check: CheckResult, { warnError }: RenderOptions): TestCase {
   const graded = verdicts(check).map(({ text }) => printable(text));
   const said = [graded[0], check.message].filter(Boolean).join('; ');
   const place = printable(locationText(check));
-  const lines = [...graded, check.message, printable(detailsText(check)), place && `at ${place}`];
+  const table = tableText(check) !== check.table && printable(`on ${tableText(check)}`);
+  const lines = [...graded, check.message, printable(detailsText(check)), table, place && `at ${place}`];
   return {
     suite: check.table,
     name: metricText(check),

@@ -13,6 +13,7 @@ import {
   locationText,
   metricText,
   placeText,
+  tableText,
   worstFirst,
 } from './words.js';
 
@@ -61,7 +62,7 @@ function checkRow(check: CheckResult): string[] {
   ];
   return [
     MARKS[check.status],
-    plain(check.table),
+    plain(tableText(check)),
     plain(metricText(check)),
     check.status === 'error' ? '' : plain(valueText(check)),
     expectations.join('<br>'),

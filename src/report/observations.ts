@@ -3,7 +3,7 @@ import type { CheckResult, Report, Trace } from '../core/report.js';
 import type { Freshness } from '../dbt/index.js';
 import { limitsOf } from '../dbt/thresholds.js';
 import type { Observation } from '../history/observation.js';
-import { expectationText, locationText, metricText, verdicts } from './words.js';
+import { expectationText, locationText, metricText, tableText, verdicts } from './words.js';
 
 type Traces = ReadonlyMap<string, Trace>;
 
@@ -63,6 +63,7 @@ function observationOf(check: CheckResult, database: string, traces: Traces): Ob
     background: {
       ...traces.get(id),
       table,
+      measuredTable: tableText(check) === table ? undefined : check.measuredTable,
       verdict: verdictOf(check),
       expectations,
       place: locationText(check),

@@ -12,6 +12,7 @@ import {
   isWrong,
   locationText,
   metricText,
+  tableText,
   verdicts,
   worstFirst,
 } from './words.js';
@@ -60,7 +61,7 @@ function wrongBlock(alike: readonly [CheckResult, ...CheckResult[]], palette: Pa
   const paint = palette[STATUS_COLORS[first.status]];
   const headings = alike.map((check) => [
     label(check, palette),
-    palette.bold(printable(check.table)),
+    palette.bold(printable(tableText(check))),
     palette.bold(printable(metricText(check))),
     palette.dim(printable(locationText(check))),
   ]);
@@ -74,7 +75,7 @@ function healthyBlock(checks: readonly CheckResult[], palette: Palette): string 
   const lines = align(
     checks.map((check) => [
       label(check, palette),
-      printable(check.table),
+      printable(tableText(check)),
       printable(metricText(check)),
       palette.bold(valueText(check)),
       palette.dim(printable(check.expectations.map(expectationText).join(', ') || 'no expectation')),

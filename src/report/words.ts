@@ -20,6 +20,20 @@ export function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
 }
 
+/** Says nothing that a reader would not assume. */
+const USUAL_SCHEMA = /^(public|main|dbo)\./;
+
+/** `customer (dev.customer)`: the table as written and, unless that says it all, as it was found. */
+export function tableText({
+  table,
+  measuredTable = table,
+}: Pick<CheckResult, 'table' | 'measuredTable'>): string {
+  const isObvious = `.${table}`
+    .toLowerCase()
+    .endsWith(`.${measuredTable.replace(USUAL_SCHEMA, '')}`.toLowerCase());
+  return isObvious ? table : `${table} (${measuredTable})`;
+}
+
 type Measure = Pick<CheckResult, 'metric' | 'arguments' | 'filter'> & Partial<Pick<CheckResult, 'group'>>;
 
 /** `NULL_COUNT(email) FILTER (active) [region = 'EU']`. */
@@ -44,6 +58,7 @@ export function verdicts(check: CheckResult): { text: string; met: boolean }[] {
   const value = valueText(check);
   if (check.expectations.length === 0) return [{ text: value, met: true }];
   return check.expectations
+    .filter(({ met }) => met !== null)
     .map((expectation) => {
       const met = expectation.met === true;
       return { text: `${value} ${met ? 'meets' : 'does not meet'} ${expectationText(expectation)}`, met };

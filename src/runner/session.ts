@@ -15,7 +15,7 @@ import { typeLabel } from '../sql/types.js';
 import { doesWork, execute } from './execute/index.js';
 import { taskOf } from './measure/checks.js';
 import { type MeasureOptions, measureTasks } from './measure/index.js';
-import { expandSchemas } from './measure/schemas.js';
+import { resolveChecks } from './measure/resolve.js';
 import { DeclaredTables } from './preview/declared.js';
 import { planText } from './preview/plan.js';
 import { Rehearsal } from './preview/rehearse.js';
@@ -79,7 +79,9 @@ export class Session {
   /** With a dialect, no server is asked. */
   async plan(sources: readonly Source[], options: RunOptions & { readonly dialect?: string } = {}) {
     const script = prepare(sources, this.state);
-    const selection = selectChecks(script.outcome.associations.all, options.select);
+    const selection = await this.during(options, (run) =>
+      selectChecks(script.outcome.associations.all, options.select, options.dialect ? undefined : run),
+    );
     const diagnostics = [...script.diagnostics, ...selection.diagnostics];
     if (diagnostics.some(isError)) return { text: '', diagnostics };
     try {
@@ -165,9 +167,10 @@ export class Session {
         diagnostics.push(...script.diagnostics);
         if (diagnostics.some(isError)) return report();
 
-        const selection = selectChecks(
+        const selection = await selectChecks(
           script.outcome.associations.all.filter((check) => !before.has(check)),
           options.select,
+          run,
         );
         const isIdle = which === 'all' && !script.steps.some(({ statement }) => doesWork(statement));
         diagnostics.push(...selection.diagnostics);
@@ -177,7 +180,9 @@ export class Session {
         await this.executeAll(script, tables, queries);
         const measured = await measureTasks(
           tables,
-          (await expandSchemas(run, selection.checks)).map((check) => taskOf(this.workspace, check, options)),
+          (await resolveChecks(run, selection.checks, options.history)).map((check) =>
+            taskOf(this.workspace, check, options),
+          ),
           options,
         );
         diagnostics.push(

@@ -4,7 +4,7 @@ import { asJson, asObservation } from '../../pipelines/results.js';
 import { renderPipelines } from '../../report/pipelines.js';
 import { withAlarm } from '../alarm.js';
 import { deliver } from '../deliver.js';
-import { recall, remember } from '../history.js';
+import { pastFor, recall, remember } from '../history.js';
 import { settingsFrom } from '../inputs.js';
 import { type PipelineFlags, withPipelineFlags } from '../pipeline-flags.js';
 import { withWorkspace } from '../session.js';
@@ -14,8 +14,9 @@ export const action = (_: readonly string[], flags: PipelineFlags): Promise<numb
     const settings = withAlarm(await settingsFrom(flags), flags, 'pipeline');
     const chosen = withPipelineFlags(settings.pipelines(), flags);
     const past: Recall = (...range) => recall(flags, ...range);
+    const history = pastFor(flags, settings);
     const found = await withWorkspace(settings, (workspace, options) =>
-      checkPipelines(workspace, chosen, past, { ...options, select: flags.select }),
+      checkPipelines(workspace, chosen, past, { ...options, history, select: flags.select }),
     ).catch(async (error) => {
       if (!(error instanceof DmfError)) throw error;
       // Without the metadata there are no results, but there is something to alert on.
@@ -24,7 +25,13 @@ export const action = (_: readonly string[], flags: PipelineFlags): Promise<numb
     });
 
     const { version, measuredAt, connections, diagnostics } = found.report;
-    const unstored = await remember(flags, settings, found.report, found.pipelines.map(asObservation));
+    const unstored = await remember(
+      flags,
+      settings,
+      found.report,
+      found.pipelines.map(asObservation),
+      history,
+    );
     return {
       report: { ...found.report, diagnostics: [...diagnostics, ...unstored] },
       json: { version, measuredAt, connections, pipelines: found.pipelines.map(asJson) },

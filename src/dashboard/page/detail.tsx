@@ -50,6 +50,7 @@ function factsOf(item: Item): Fact[] {
     ['Silenced', silence && silenceText(silence)],
     ['Owner', item.owner],
     ['Database', item.database],
+    ['Table', item.measuredTable],
     ['Defined at', item.place],
     ['Id', item.id],
   ];

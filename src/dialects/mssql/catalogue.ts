@@ -30,6 +30,15 @@ export const catalogue: Catalogue = {
     readMssqlType(
       name === 'decimal' || name === 'numeric' ? `${name}(${precision}, ${scale})` : (name ?? ''),
     ),
+  // A filter predicate, of type 0, applies to every login. Only one with VIEW DEFINITION is shown it.
+  rowSecurity: {
+    mayApply: () => true,
+    query: (database, names) => `SELECT DISTINCT s.name, o.name, s.name + N'.' + o.name
+      FROM ${relations(database)}
+      JOIN ${sys(database, 'security_predicates')} AS f ON f.target_object_id = o.object_id AND f.predicate_type = 0
+      JOIN ${sys(database, 'security_policies')} AS p ON p.object_id = f.object_id AND p.is_enabled = 1
+      WHERE o.name IN (${names.map(string).join(', ')})`,
+  },
   lastWrite: {
     signal: "its indexes' usage statistics",
     caveat:

@@ -1,4 +1,5 @@
 import type { PipelinesSettings } from '../../config/pipelines.js';
+import { Past } from '../../history/past.js';
 import type { Store } from '../../history/store.js';
 import { checkPipelines, type Recall } from '../../pipelines/index.js';
 import { asObservation } from '../../pipelines/results.js';
@@ -28,10 +29,12 @@ export function pipelinesJob(workspace: Workspace, settings: PipelinesSettings, 
       return problem;
     },
     async run(options) {
+      const history = new Past(async (read) => read(store));
       const side = new SideWorkspace(workspace);
-      const { pipelines, report } = await checkPipelines(side, settings, recall, options).finally(() =>
-        side.close(),
-      );
+      const { pipelines, report } = await checkPipelines(side, settings, recall, {
+        ...options,
+        history,
+      }).finally(() => side.close());
       problem = report.diagnostics.find(({ severity }) => severity === 'warning')?.message;
       return pipelines.map(asObservation);
     },

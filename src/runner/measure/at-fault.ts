@@ -4,6 +4,7 @@ import { firstOfEach } from '../../metrics/failing-rows.js';
 import { toCells } from '../../sql/cells.js';
 import type { Run } from '../servers/run.js';
 import { groupKey } from './prober.js';
+import { groupOf } from './results.js';
 import type { BoundTask, Task } from './task.js';
 
 const hasRowsToShow = ({ status, value }: CheckResult) =>
@@ -12,7 +13,7 @@ const hasRowsToShow = ({ status, value }: CheckResult) =>
 /** Adds some of the rows that a check counted, in one query for all of its groups. Its verdict stands whatever happens. */
 export async function withFailingRows(
   run: Run,
-  { grouping }: Task,
+  task: Task,
   { rows, failingRows }: BoundTask,
   results: readonly CheckResult[],
   limit: number,
@@ -26,8 +27,7 @@ export async function withFailingRows(
     const exprs = query.items.map(({ expr }) => expr);
     const cells = fetched.rows.map((row) => toCells(row, exprs));
     return results.map((result) => {
-      // By name, since an object puts keys such as "2025" first.
-      const key = groupKey(grouping?.columns.map((name) => result.group?.[name] ?? null) ?? []);
+      const key = groupKey(groupOf(task, result) ?? []);
       const own = cells.filter((row) => groupKey(row.slice(0, keys)) === key).map((row) => row.slice(keys));
       return hasRowsToShow(result) ? { ...result, failingRows: { columns: found.names, rows: own } } : result;
     });

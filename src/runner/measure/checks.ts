@@ -2,28 +2,50 @@ import { isCustom } from '../../binder/custom/metric.js';
 import { bindAssociation, type PlacedTable, rowsOf } from '../../binder/metric-input.js';
 import { scopeColumns } from '../../binder/scope.js';
 import { DmfError, fault } from '../../core/diagnostic.js';
+import { exact } from '../../core/exact.js';
+import { evaluate } from '../../evaluator/index.js';
 import { ROW_COUNT } from '../../metrics/catalogue/volume.js';
 import { withCoverage } from '../../metrics/coverage.js';
 import { rowsAtFault } from '../../metrics/failing-rows.js';
 import type { Input, Memory, Metric } from '../../metrics/metric.js';
+import { isTime } from '../../sql/types.js';
+import { keyOf } from '../../sql/walk.js';
 import { type Check, checkKey, describeCheck, isOnSchema, sensitivityOf } from '../script/check.js';
 import { siteOfBody } from '../script/custom-metrics.js';
 import { type Site, tableLabel } from '../script/site.js';
-import { homeOf } from '../servers/locate.js';
+import { homeOf, searchPathOf } from '../servers/locate.js';
 import type { Tables } from '../servers/tables.js';
 import type { Workspace } from '../servers/workspace.js';
 import type { MeasureOptions } from './index.js';
 import { idOf } from './results.js';
 import type { BoundTask, Task } from './task.js';
 
+export function identityOf(workspace: Workspace, check: Check): Pick<Task, 'connection' | 'key'> {
+  const { metric, target, association, site } = check;
+  const connection = homeOf(workspace, target.name, site);
+  const { reference } = association.metric;
+  const [searchPath] = [
+    ...searchPathOf(connection, target.name, site),
+    ...(reference ? searchPathOf(connection, reference.table, site) : []),
+    ...(isCustom(metric)
+      ? metric.lookups.flatMap((name) => searchPathOf(connection, name, siteOfBody(metric, site)))
+      : []),
+  ];
+  return {
+    connection,
+    key: searchPath === undefined ? checkKey(check) : keyOf([checkKey(check), searchPath]),
+  };
+}
+
 export function taskOf(
   workspace: Workspace,
   check: Check,
   { history, isUnpacked }: MeasureOptions = {},
 ): Task {
-  const { metric, target, site, association } = check;
+  const { metric, target, site, association, origin, missing } = check;
   const { expectations, grouping, span } = association;
-  const identity = { connection: homeOf(workspace, target.name, site), key: checkKey(check) };
+  const identity = identityOf(workspace, check);
+  const table = target.name.kind === 'name' ? target.name.parts.at(-1)?.name : undefined;
 
   /** Only metrics of the whole table look back, so no other check opens the store before it is graded. */
   async function recall(): Promise<Memory | undefined> {
@@ -34,7 +56,7 @@ export function taskOf(
 
   return {
     ...identity,
-    originKey: check.origin && checkKey(check.origin),
+    origin: origin && table ? { id: idOf(identityOf(workspace, origin)), table, missing } : undefined,
     subject: { ...describeCheck(check), unit: metric.unit ?? null },
     expectations: expectations.map((expectation) => ({ ...expectation, name: expectation.name.name })),
     grouping: grouping && { columns: grouping.columns.map(({ name }) => name), limit: grouping.limit },
@@ -65,6 +87,15 @@ export async function withLookups(
   };
 }
 
+/** Whether it counts rows of which there should be few or none, so that a group without any is sound. */
+function countsFaults({ association }: Check, metric: Metric, input: Input): boolean {
+  const isMetBy = (value: number) =>
+    association.expectations.every(({ expression }) => evaluate(expression, exact(value)) === true);
+  if (!isMetBy(0) || sensitivityOf(association)) return false;
+  if (metric === ROW_COUNT) return input.rows.where !== undefined && !isMetBy(Number.MAX_SAFE_INTEGER);
+  return metric.failingRows?.(input) !== undefined;
+}
+
 /** Undefined when IF EXISTS excuses a missing table. */
 export async function bindCheck(
   tables: Tables,
@@ -91,9 +122,14 @@ export async function bindCheck(
   const input = { ...bindAssociation(metric, association, table, other.value), ...more };
   const others = [...(other.value ? [other.value] : []), ...lookups];
   const otherRows = others.map((each) => ({ label: each.label, rows: rowsOf(each) }));
+  const basis = metric.judges(input);
   return {
     rows: input.rows,
-    measurement: withCoverage(metric.measure(input), metric.judges(input), otherRows),
+    measurement: withCoverage(metric.measure(input), basis, otherRows),
+    measuredTable: table.fullName,
+    restrictedTables: basis.rows && [table, ...others].flatMap((each) => each.restrictedTables ?? []),
+    keepsGroups: () =>
+      !input.rows.groups.some(({ type }) => isTime(type)) && !countsFaults(check, metric, input),
     failingRows() {
       const condition = metric.failingRows?.(input);
       const columns = scopeColumns(table);

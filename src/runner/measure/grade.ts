@@ -1,10 +1,10 @@
 import { type Diagnostic, withFullStop } from '../../core/diagnostic.js';
-import type { CheckResult, Status } from '../../core/report.js';
+import type { CheckResult, Member, Status } from '../../core/report.js';
 import { evaluate } from '../../evaluator/index.js';
 import type { Reading } from '../../metrics/metric.js';
 import { formatExpression } from '../../parser/index.js';
-import { type MayBeEmpty, shortfallOf } from './shortfall.js';
-import type { Criterion, Task } from './task.js';
+import { type MayBeEmpty, restrictionMessage, shortfallOf } from './shortfall.js';
+import type { BoundTask, Criterion, Task } from './task.js';
 
 export type Verdict = Pick<
   CheckResult,
@@ -17,7 +17,12 @@ const describe = ({ name, expression, severity }: Criterion) => ({
   severity,
 });
 
-export function grade(task: Task, reading: Reading, mayBeEmpty: MayBeEmpty): Verdict {
+export function grade(
+  task: Task,
+  { restrictedTables }: BoundTask,
+  reading: Reading,
+  mayBeEmpty: MayBeEmpty,
+): Verdict {
   const { value, alsoGraded, atMost, warning, note, details = {} } = reading;
   const graded = alsoGraded ? [value, alsoGraded] : [value];
   const expectations = task.expectations.map((expectation) => ({
@@ -27,13 +32,15 @@ export function grade(task: Task, reading: Reading, mayBeEmpty: MayBeEmpty): Ver
   const missed = expectations.filter(({ met }) => !met);
   const isGraded = expectations.length > 0 || task.sensitivity !== undefined;
   const shortfall = shortfallOf(reading, mayBeEmpty);
+  const restriction = restrictionMessage(restrictedTables);
 
   const isUnsure =
     atMost && task.expectations.some(({ expression }) => evaluate(expression, atMost) !== true);
 
   let status: Status = expectations.length > 0 ? 'pass' : 'measured';
   if (missed.some(({ severity }) => severity === 'error')) status = 'fail';
-  else if (isGraded && (missed.length > 0 || warning || shortfall || isUnsure)) status = 'warn';
+  else if (isGraded && (missed.length > 0 || warning || shortfall || restriction || isUnsure))
+    status = 'warn';
 
   // Where nothing is graded, no rows are no news.
   const isNews = isGraded || !reading.coverage?.emptyTables.length;
@@ -43,7 +50,8 @@ export function grade(task: Task, reading: Reading, mayBeEmpty: MayBeEmpty): Ver
     exactValue: value?.toString() ?? null,
     status,
     expectations,
-    message: [remark, warning, note].flatMap((text) => (text ? sentence(text) : [])).join(' ') || null,
+    message:
+      [remark, warning, restriction, note].flatMap((text) => (text ? sentence(text) : [])).join(' ') || null,
     details,
   };
 }
@@ -54,6 +62,11 @@ function remarkOn({ value, reason, coverage }: Reading): string | undefined {
   const hasNoRows = coverage?.emptyTables.some(({ label }) => label === undefined);
   if (value) return value.isFinite() ? undefined : `the value is ${value}, which meets no expectation`;
   return `the value is NULL: ${[reason, hasNoRows && 'there are no rows'].filter(Boolean).join(', as ') || 'nothing could be computed'}`;
+}
+
+/** Of a group or a table that is no longer there. */
+export function missingVerdict(task: Task, member: Member, message: string): Verdict {
+  return { ...unmeasured(task, []), status: member.wasFailing ? 'fail' : 'warn', message };
 }
 
 export function unmeasured(task: Task, faults: readonly Diagnostic[]): Verdict {

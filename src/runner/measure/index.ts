@@ -1,15 +1,16 @@
 import { type Diagnostic, diagnosticsOf, notice } from '../../core/diagnostic.js';
-import type { CheckResult, Trace } from '../../core/report.js';
+import type { CheckResult, Member, Trace } from '../../core/report.js';
 import { MAX_GROUPS, type Rows } from '../../sql/probe.js';
 import { keyOf } from '../../sql/walk.js';
 import type { History } from '../history.js';
 import type { Tables } from '../servers/tables.js';
 import { withAnomalies } from './anomalies.js';
 import { withFailingRows } from './at-fault.js';
-import { grade, unmeasured } from './grade.js';
+import { grade, missingVerdict, unmeasured } from './grade.js';
+import { missingMembers, missingMessage, seenMember } from './missing.js';
 import { type Asker, Prober } from './prober.js';
 import { type Group, groupsOf, readGroup } from './readings.js';
-import { idOf, resultOf } from './results.js';
+import { groupOf, idOf, resultOf } from './results.js';
 import type { BoundTask, Task } from './task.js';
 import { Tracer } from './tracer.js';
 
@@ -41,6 +42,7 @@ export async function measureTasks(tables: Tables, tasks: readonly Task[], optio
   const mayBeEmpty = (rows: Rows) => judgedRows.has(rowsKey(rows));
   const shared = new Prober(tables.run);
   const unreachable = new Map<string, string | undefined>();
+  const missing = new Map<string, Member>();
 
   function failure(task: Task, error: unknown, group?: Group): CheckResult {
     const faults = diagnosticsOf(error, task.place);
@@ -53,7 +55,7 @@ export async function measureTasks(tables: Tables, tasks: readonly Task[], optio
   async function measure(task: Task, bound: BoundTask, prober: Asker): Promise<CheckResult[]> {
     const resultFor = (group?: Group) =>
       readGroup(prober, bound.measurement, group).then(
-        (reading) => resultOf(task, grade(task, reading, mayBeEmpty), group),
+        (reading) => resultOf(task, grade(task, bound, reading, mayBeEmpty), group),
         (error) => failure(task, error, group),
       );
     if (!task.grouping) return [await resultFor()];
@@ -62,7 +64,7 @@ export async function measureTasks(tables: Tables, tasks: readonly Task[], optio
     return [
       resultOf(
         task,
-        grade(task, { value: null, coverage: { emptyTables: [{ rows: bound.rows }] } }, mayBeEmpty),
+        grade(task, bound, { value: null, coverage: { emptyTables: [{ rows: bound.rows }] } }, mayBeEmpty),
       ),
     ];
   }
@@ -84,27 +86,65 @@ export async function measureTasks(tables: Tables, tasks: readonly Task[], optio
     return [];
   }
 
+  function missingResult(task: Task, member: Member, loss: string, group?: Group): CheckResult {
+    const id = idOf(task, group);
+    missing.set(id, member);
+    return resultOf(task, missingVerdict(task, member, missingMessage(loss, member, id)), group);
+  }
+
+  async function missingGroups(task: Task, bound: BoundTask, results: readonly CheckResult[]) {
+    if (!task.grouping || !bound.keepsGroups?.()) return [];
+    const present = results.flatMap((result) => (result.group ? [groupOf(task, result) ?? []] : []));
+    const members = await missingMembers(options.history, idOf(task), present, tables.run.measuredAt);
+    return members.map((member) =>
+      missingResult(task, member, 'This group has no rows any more.', member.key),
+    );
+  }
+
+  async function resultsOf(task: Task, binding: ReturnType<Task['bind']>, prober: Asker) {
+    if (task.origin?.missing)
+      return [
+        missingResult(
+          task,
+          task.origin.missing,
+          'This table is no longer in its schema, or the login cannot see it.',
+        ),
+      ];
+    const bound = await binding;
+    if (!bound) return skip(task);
+    const results = await complete(task, bound, await measure(task, bound, prober));
+    const { measuredTable } = bound;
+    return [...results, ...(await missingGroups(task, bound, results))].map((result) =>
+      measuredTable ? { ...result, measuredTable } : result,
+    );
+  }
+
+  function memberOf(task: Task, result: CheckResult): Member | undefined {
+    const group = groupOf(task, result);
+    const [family, key] = group ? [idOf(task), group] : [task.origin?.id, [task.origin?.table ?? null]];
+    return family ? seenMember(family, key, result.status, tables.run.measuredAt) : undefined;
+  }
+
   function trace(task: Task, tracer: Tracer, results: readonly CheckResult[]): void {
     if (!options.traces) return;
     const sql = tracer.sql.join('\n') || undefined;
-    const family = [idOf(task), ...(task.originKey ? [idOf({ ...task, key: task.originKey })] : [])];
-    for (const { id } of results)
+    const family = [idOf(task), ...(task.origin ? [task.origin.id] : [])];
+    for (const result of results) {
+      const { id } = result;
       options.traces.set(id, {
         sql,
         unreachable: unreachable.get(id),
         parents: family.filter((one) => one !== id),
+        member: missing.get(id) ?? memberOf(task, result),
       });
+    }
   }
 
   let done = 0;
   const results = await Promise.all(
     bindings.map(async ({ task, binding }) => {
       const tracer = new Tracer(tables.run, options.isUnpacked ? new Prober(tables.run) : shared);
-      const own = await binding
-        .then(async (bound) =>
-          bound ? complete(task, bound, await measure(task, bound, tracer)) : skip(task),
-        )
-        .catch((error) => [failure(task, error)]);
+      const own = await resultsOf(task, binding, tracer).catch((error) => [failure(task, error)]);
       trace(task, tracer, own);
       options.onProgress?.(++done, tasks.length);
       return own;

@@ -10,6 +10,10 @@ export function idOf({ connection, key }: Pick<Task, 'connection' | 'key'>, grou
   return hash('sha256', identity).slice(0, 12);
 }
 
+/** By name, since an object puts keys such as "2025" first. */
+export const groupOf = ({ grouping }: Task, { group }: CheckResult): Group | undefined =>
+  group ? grouping?.columns.map((name) => group[name] ?? null) : undefined;
+
 export function resultOf(task: Task, { value, exactValue, ...verdict }: Verdict, group?: Group): CheckResult {
   const { unit, ...subject } = task.subject;
   const { line, column } = task.place.span.start;

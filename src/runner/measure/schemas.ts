@@ -1,12 +1,15 @@
-import { canonical } from '../../binder/names.js';
-import type { Identifier } from '../../parser/index.js';
-import { type Check, checkKey, EVERY_TABLE, isOnSchema } from '../script/check.js';
+import type { Member } from '../../core/report.js';
+import type { Identifier, ObjectName } from '../../parser/index.js';
+import type { History } from '../history.js';
+import { type Check, EVERY_TABLE } from '../script/check.js';
 import { qualify } from '../script/site.js';
 import { findDatabase, schemasFor } from '../servers/locate.js';
 import type { Run } from '../servers/run.js';
+import { identityOf } from './checks.js';
+import { missingMembers } from './missing.js';
+import { idOf } from './results.js';
 
-async function tablesOf(run: Run, { target: { name }, site }: Check): Promise<string[]> {
-  if (name.kind === 'file') return [];
+async function tablesOf(run: Run, name: ObjectName, { site }: Check): Promise<string[]> {
   const qualified = qualify(name, site);
   const database = await findDatabase(run, qualified);
   if (!database) return [];
@@ -18,50 +21,33 @@ async function tablesOf(run: Run, { target: { name }, site }: Check): Promise<st
     .sort();
 }
 
-/** One that finds no table stays as it is, and is then an error. */
-async function onEachTable(run: Run, check: Check): Promise<Check[]> {
+/** An association on a schema, for each table that the schema holds or has just lost. With none it stays, as an error. */
+export async function onEachTable(run: Run, check: Check, history?: History): Promise<Check[]> {
   const { target } = check;
   const { name } = target;
-  const tables = await tablesOf(run, check).catch(() => []);
-  if (tables.length === 0 || name.kind === 'file') return [check];
-  return tables.map((table) => {
-    const part: Identifier = {
-      kind: 'identifier',
-      name: table,
-      quoted: !/^[a-z_][a-z0-9_$]*$/.test(table),
-      span: name.span,
-    };
+  const tables = name.kind === 'name' && (await tablesOf(run, name, check).catch(() => undefined));
+  if (!tables) return [check];
+
+  const onTable = (table: string, missing?: Member): Check => {
+    const quoted = !/^[a-z_][a-z0-9_$]*$/.test(table);
+    const part: Identifier = { kind: 'identifier', name: table, quoted, span: name.span };
     const parts = name.parts.map((old) => (old.name === EVERY_TABLE ? part : old));
-    return { ...check, origin: check, target: { ...target, type: 'TABLE', name: { ...name, parts } } };
-  });
-}
-
-/** The table's own expectation or setting wins over the schema's of the same name. */
-function inheriting(own: Check, { association: inherited }: Check): Check {
-  const { expectations, properties } = own.association;
-  const names = expectations.map(({ name }) => canonical(name));
-  const added = inherited.expectations.filter(({ name }) => !names.includes(canonical(name)));
-  return {
-    ...own,
-    association: {
-      ...own.association,
-      expectations: [...expectations, ...added],
-      properties: [...inherited.properties, ...properties],
-    },
+    return {
+      ...check,
+      origin: check,
+      missing,
+      target: { ...target, type: 'TABLE', name: { ...name, parts } },
+    };
   };
-}
-
-/** An association on a schema becomes one for each table that it holds now, or joins the table's own. */
-export async function expandSchemas(run: Run, checks: readonly Check[]): Promise<Check[]> {
-  if (!checks.some(isOnSchema)) return [...checks];
-  const expanded = await Promise.all(
-    checks.map((check) => (isOnSchema(check) ? onEachTable(run, check) : [])),
+  const family = idOf(identityOf(run.workspace, check));
+  const missing = await missingMembers(
+    history,
+    family,
+    tables.map((table) => [table]),
+    run.measuredAt,
   );
-  const inherited = new Map(expanded.flat().map((check) => [checkKey(check), check]));
-  const ownKeys = new Set(checks.filter((check) => !isOnSchema(check)).map(checkKey));
-  return checks.flatMap((check, index) => {
-    if (isOnSchema(check)) return expanded[index]?.filter((one) => !ownKeys.has(checkKey(one))) ?? [];
-    const fromSchema = inherited.get(checkKey(check));
-    return fromSchema ? inheriting(check, fromSchema) : check;
-  });
+  return [
+    ...(tables.length > 0 ? tables.map((table) => onTable(table)) : [check]),
+    ...missing.map((member) => onTable(String(member.key[0]), member)),
+  ];
 }

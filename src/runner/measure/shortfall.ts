@@ -33,3 +33,10 @@ export function shortfallOf({ value, coverage }: Reading, mayBeEmpty: MayBeEmpty
   ];
   return shortfalls.filter(Boolean).join('; ') || undefined;
 }
+
+/** Undefined when the login sees every row. */
+export function restrictionMessage(tables: readonly string[] = []): string | undefined {
+  if (tables.length === 0) return undefined;
+  const names = [...new Set(tables)].join(' and ');
+  return `Row-level security on ${names} may hide rows from this login. Use a login that sees them all, or set accept_row_security on the connection in dmf.yml.`;
+}

@@ -1,4 +1,4 @@
-import type { CheckResult, Severity } from '../../core/report.js';
+import type { CheckResult, Member, Severity } from '../../core/report.js';
 import type { Span } from '../../core/span.js';
 import type { Measurement } from '../../metrics/metric.js';
 import type { Expression } from '../../parser/index.js';
@@ -14,8 +14,8 @@ export interface Task {
   readonly connection: Connection;
   /** Tells it from the other tasks of its database, from run to run. */
   readonly key: string;
-  /** The key of the association on a schema that it comes from. */
-  readonly originKey?: string;
+  /** Of a check that comes from an association on a schema: that one's id, and the name of this table. */
+  readonly origin?: { readonly id: string; readonly table: string; readonly missing?: Member };
   readonly subject: Pick<CheckResult, 'table' | 'metric' | 'columns' | 'arguments' | 'filter' | 'unit'>;
   readonly expectations: readonly Criterion[];
   readonly grouping?: { readonly columns: readonly string[]; readonly limit?: number };
@@ -37,6 +37,11 @@ export interface Criterion {
 export interface BoundTask {
   readonly rows: Rows;
   readonly measurement: Measurement;
+  readonly measuredTable?: string;
+  /** The tables that it reads of which the login sees only some rows. */
+  readonly restrictedTables?: readonly string[];
+  /** Whether a group that is gone is missed. */
+  keepsGroups?(): boolean;
   /** The rows that it counts, if it counts rows: the keys of their group, then the columns of these names. */
   failingRows?(): { readonly names: readonly string[]; readonly query: Select } | undefined;
 }

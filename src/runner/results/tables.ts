@@ -8,8 +8,8 @@ import { keyOf } from '../../sql/walk.js';
 import type { History } from '../history.js';
 import { taskOf } from '../measure/checks.js';
 import { measureTasks } from '../measure/index.js';
+import { resolveChecks } from '../measure/resolve.js';
 import { idOf } from '../measure/results.js';
-import { expandSchemas } from '../measure/schemas.js';
 import type { Check } from '../script/check.js';
 import { metricAt } from '../script/custom-metrics.js';
 import { type Site, tableLabel } from '../script/site.js';
@@ -33,7 +33,7 @@ export class ScriptTables extends Tables {
   override async find(name: TableName, site: Site): Promise<PlacedTable | undefined> {
     const view = viewNamed(name);
     return view
-      ? this.load(tableLabel(name), view, await expandSchemas(this.run, this.state.associations.all))
+      ? this.load(tableLabel(name), view, await resolveChecks(this.run, this.state.associations.all))
       : super.find(name, site);
   }
 
@@ -61,7 +61,7 @@ export class ScriptTables extends Tables {
       });
     const named = metricName === undefined ? undefined : tableCalled(metricName, call);
     const metric = named?.kind === 'name' ? metricAt(named.parts, site) : undefined;
-    const checks = (await expandSchemas(this.run, this.state.associations.all)).filter(
+    const checks = (await resolveChecks(this.run, this.state.associations.all)).filter(
       (check) => !named || check.metric === metric,
     );
     if (!entity) return checks;

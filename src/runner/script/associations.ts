@@ -5,7 +5,15 @@ import { didYouMean } from '../../core/suggest.js';
 import type { Metric } from '../../metrics/metric.js';
 import type { Association, Change, Expectation, Identifier, MetricUse, Target } from '../../parser/index.js';
 import { formatArguments, formatExpression } from '../../parser/index.js';
-import { type Check, canonicalText, checkKey, useKey } from './check.js';
+import {
+  type Check,
+  canonicalText,
+  checkKey,
+  foldedKey,
+  spellingOf,
+  spellingOfCheck,
+  useKey,
+} from './check.js';
 import { metricAt } from './custom-metrics.js';
 import { type Site, tableKey, tableLabel } from './site.js';
 
@@ -24,13 +32,16 @@ export class Associations {
   /** Adding one again changes nothing, except that new expectations join it. */
   add(target: Target, association: Association, site: Site): void {
     const metric = metricAt(association.metric.name.parts, site);
-    const fresh = {
+    const added = {
       metric,
       target,
       association: { ...association, expectations: [], properties: [] },
       site,
       isSuspended: false,
     };
+    const first = this.byKey.get(checkKey(added));
+    const isRespelt = first && spellingOfCheck(first) !== spellingOfCheck(added);
+    const fresh = isRespelt ? { ...added, spelling: spellingOfCheck(added) } : added;
     const key = checkKey(fresh);
     const known = this.byKey.get(key) ?? fresh;
     // One ADD without IF EXISTS is enough to make a missing table an error.
@@ -46,7 +57,7 @@ export class Associations {
 
   drop(target: Target, use: MetricUse, site: Site): void {
     if (target.ifExists && this.meantBy(target, use, site).length === 0) return;
-    this.byKey.delete(checkKey(this.find(target, use, site)));
+    for (const check of this.find(target, use, site)) this.byKey.delete(checkKey(check));
   }
 
   /** OR REPLACE keeps the associations of the metric that it replaces, so they have to fit the new one. */
@@ -77,8 +88,10 @@ export class Associations {
 
   /** IF EXISTS excuses nothing here: an expectation that joined no association would never be graded. */
   modify(target: Target, use: MetricUse, change: Change, site: Site): void {
-    const check = this.find(target, use, site);
-    const modified = changed(check, change);
+    for (const check of this.find(target, use, site)) this.replace(check, changed(check, change));
+  }
+
+  private replace(check: Check, modified: Check): void {
     const [before, after] = [checkKey(check), checkKey(modified)];
     if (before === after) this.byKey.set(after, modified);
     else
@@ -90,16 +103,23 @@ export class Associations {
   private meantBy(target: Target, use: MetricUse, site: Site): Check[] {
     const metric = metricAt(use.name.parts, site);
     const key = useKey(metric, target, use, site);
-    return this.all.filter(
+    const found = this.all.filter(
       ({ association: { metric: own }, ...check }) =>
         useKey(check.metric, check.target, own, check.site) === key &&
         (!use.lambda || (own.lambda && canonicalText(own.lambda.body) === canonicalText(use.lambda.body))),
     );
+    const spelling = spellingOf(target.name, site, ...use.columns, use.reference);
+    const exact = found.filter(
+      ({ association: { metric: own }, ...check }) =>
+        spellingOf(check.target.name, check.site, ...own.columns, own.reference) === spelling,
+    );
+    return exact.length > 0 ? exact : found;
   }
 
-  private find(target: Target, use: MetricUse, site: Site): Check {
+  /** One association, or several spellings of it. */
+  private find(target: Target, use: MetricUse, site: Site): Check[] {
     const found = this.meantBy(target, use, site);
-    if (found[0] && found.length === 1) return found[0];
+    if (isOneAssociation(found)) return found;
 
     const named = `${metricAt(use.name.parts, site).name} ON (${formatArguments(use)})`;
     const table = tableLabel(target.name);
@@ -114,6 +134,8 @@ export class Associations {
     });
   }
 }
+
+const isOneAssociation = (checks: readonly Check[]) => new Set(checks.map(foldedKey)).size === 1;
 
 const withExpectations = (check: Check, expectations: readonly Expectation[]): Check => ({
   ...check,

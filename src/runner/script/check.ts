@@ -1,10 +1,19 @@
 import { isCustom } from '../../binder/custom/metric.js';
-import { canonical } from '../../binder/names.js';
+import { canonical, storedName } from '../../binder/names.js';
+import type { Member } from '../../core/report.js';
 import type { Metric } from '../../metrics/metric.js';
-import type { Association, Expectation, Expression, MetricUse, Target } from '../../parser/index.js';
-import { formatArguments, formatExpression } from '../../parser/index.js';
+import type {
+  Association,
+  AstNode,
+  Expectation,
+  Expression,
+  MetricUse,
+  TableName,
+  Target,
+} from '../../parser/index.js';
+import { descendants, formatArguments, formatExpression } from '../../parser/index.js';
 import type { Sensitivity } from '../../trend/index.js';
-import { type Site, tableKey, tableLabel } from './site.js';
+import { type Site, tableKey, tableLabel, tableSpelling } from './site.js';
 
 /** An association as it stands after the statements so far. */
 export interface Check {
@@ -15,6 +24,10 @@ export interface Check {
   readonly isSuspended: boolean;
   /** The association on a schema that it comes from. */
   readonly origin?: Check;
+  /** Tells it from an earlier check whose names differ only in case: on some engines they are other names. */
+  readonly spelling?: string;
+  /** Of a table that its schema held at an earlier run, and holds no more. */
+  readonly missing?: Member;
 }
 
 /** What DROP and MODIFY name, less the lambda, which they may leave out. */
@@ -39,10 +52,37 @@ export function checkKey({
   target,
   association: { metric: use, filter, grouping },
   site,
+  spelling,
 }: Check): string {
   const lambda = use.lambda && [canonical(use.lambda.parameter), canonicalText(use.lambda.body)];
   const scope = [filter && canonicalText(filter.predicate), grouping?.columns.map(canonical)];
-  return JSON.stringify([useKey(metric, target, use, site), lambda, ...scope]);
+  return JSON.stringify([
+    useKey(metric, target, use, site),
+    lambda,
+    ...scope,
+    ...(spelling ? [spelling] : []),
+  ]);
+}
+
+/** Equal for checks that Snowflake takes for one. */
+export const foldedKey = (check: Check): string => checkKey({ ...check, spelling: undefined });
+
+/** The names of a table, and of the columns that some clauses use, in the case in which an engine would look for them. */
+export function spellingOf(
+  table: TableName,
+  site: Site,
+  ...clauses: readonly (AstNode | undefined)[]
+): string {
+  const nodes = clauses.flatMap((clause) => (clause ? [...descendants(clause)] : []));
+  const tables = [table, ...nodes.flatMap((node) => (node.kind === 'reference' ? node.table : []))];
+  return JSON.stringify([
+    tables.map((name) => tableSpelling(name, site)),
+    nodes.flatMap((node) => (node.kind === 'identifier' ? storedName(node) : [])),
+  ]);
+}
+
+export function spellingOfCheck({ target, site, association: { metric, filter, grouping } }: Check): string {
+  return spellingOf(target.name, site, metric, filter, grouping);
 }
 
 /** Equal for expressions that differ only in layout and in the case of their names. */

@@ -2,11 +2,11 @@ import { NATIVE_HINT } from '../../binder/functions/index.js';
 import { fault } from '../../core/diagnostic.js';
 import { writesOutsideMemory } from '../../dialects/duckdb/outside-memory.js';
 import { looksLikeQuery } from '../../dialects/read-only.js';
-import { descendants, type ObjectName, type Statement, type Write } from '../../parser/index.js';
+import type { ObjectName, Statement, Write } from '../../parser/index.js';
 import { connectionFor, dataFileOf } from '../servers/locate.js';
 import { requireWritable } from '../servers/refusal.js';
 import type { Workspace } from '../servers/workspace.js';
-import { type Namespace, namespaceOf, qualify, type Site } from './site.js';
+import { type Namespace, namespaceOf, qualify, type Site, tableNamesIn } from './site.js';
 
 const WRITES: readonly Statement['kind'][] = [
   'createNamespace',
@@ -24,14 +24,8 @@ export const isWrite = (statement: Statement): statement is Write => WRITES.incl
 
 /** Refuses a write that is not allowed, and a connection that is not set up, before anything has run. */
 export function guard(workspace: Workspace, statement: Statement, site: Site): void {
-  for (const node of descendants(statement)) {
-    const name =
-      node.kind === 'reference'
-        ? node.table
-        : node.kind === 'target' || node.kind === 'table'
-          ? node.name
-          : undefined;
-    if (name?.kind === 'name' && !dataFileOf(workspace, name, site))
+  for (const name of tableNamesIn(statement)) {
+    if (name.kind === 'name' && !dataFileOf(workspace, name, site))
       connectionFor(workspace, qualify(name, site));
   }
   if (statement.kind === 'native') guardNative(workspace, statement.sql);

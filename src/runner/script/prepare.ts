@@ -1,16 +1,9 @@
-import {
-  type Diagnostic,
-  DmfError,
-  diagnostic,
-  diagnosticsOf,
-  isError,
-  notice,
-} from '../../core/diagnostic.js';
+import { type Diagnostic, DmfError, diagnosticsOf, isError } from '../../core/diagnostic.js';
 import type { Source } from '../../core/span.js';
-import { parse, parseBody, type Query, type Statement } from '../../parser/index.js';
-import type { Check } from './check.js';
+import { descendants, parse, parseBody, type Query, type Statement } from '../../parser/index.js';
 import { define, tryOut } from './custom-metrics.js';
 import { inspect } from './inspect.js';
+import { accountNotice, borrowedNamespaces, idleSensitivity } from './remarks.js';
 import type { Site } from './site.js';
 import { ScriptState, type Step } from './state.js';
 
@@ -24,18 +17,28 @@ export interface Script {
 /** Throws what is wrong with a statement, beyond what its own text shows. */
 type Guard = (statement: Statement, site: Site) => void;
 
+const LOOK_BACK: readonly Statement['kind'][] = [
+  'dropMetrics',
+  'modifyMetric',
+  'manageMetric',
+  'createMetric',
+];
+
 /** Parses and checks the whole input, executing nothing. */
 export function prepare(sources: readonly Source[], start: ScriptState, guard?: Guard): Script {
   const outcome = start.copy();
   const steps: Script['steps'][number][] = [];
   const diagnostics: Diagnostic[] = [];
   let hasGaps = false;
+  const unread: string[] = [];
 
   for (const { text, file } of sources) {
     const parsed = parse(text, { file });
     const found: Diagnostic[] = [...parsed.diagnostics];
     hasGaps ||= found.some(isError);
+    if (found.some(isError)) unread.push(...unreadMetrics(text, parsed.statements));
     for (const statement of parsed.statements) {
+      if (unread.length > 0 && metricsIn(statement).some((name = '') => unread.includes(name))) continue;
       const site = outcome.siteOf(file);
       const { body, faults } = bodyOf(statement, text, site);
       const step = { statement, file, site, body };
@@ -45,14 +48,14 @@ export function prepare(sources: readonly Source[], start: ScriptState, guard?: 
       found.push(...faults.map((fault) => ({ ...fault, file })));
       found.push(...own.map((fault) => ({ ...fault, file })));
       hasGaps ||= own.some(isError);
-      // After a statement that could not be read, what DROP or MODIFY looks for may only seem to be missing.
-      if (own.some(isError) || (hasGaps && ['dropMetrics', 'modifyMetric'].includes(statement.kind)))
-        continue;
+      if (own.some(isError)) continue;
       try {
         found.push(...outcome.apply(step));
         guard?.(statement, step.site);
       } catch (error) {
         if (!(error instanceof DmfError)) throw error;
+        // After a statement that could not be read, what this one looks for may only seem to be missing or in its way.
+        if (hasGaps && error.code === 'signature' && LOOK_BACK.includes(statement.kind)) continue;
         // What is wrong with an option is not the statement's fault.
         found.push(...diagnosticsOf(error, error.code === 'usage' ? {} : { file, span: statement.span }));
       }
@@ -63,7 +66,33 @@ export function prepare(sources: readonly Source[], start: ScriptState, guard?: 
   }
   const known = new Set(start.associations.all);
   const idle = outcome.associations.all.filter((check) => !known.has(check)).flatMap(idleSensitivity);
-  return { steps, outcome, diagnostics: [...withoutRepeats(diagnostics), ...idle, ...accountNotice(steps)] };
+  return {
+    steps,
+    outcome,
+    diagnostics: [
+      ...withoutRepeats(diagnostics),
+      ...idle,
+      ...borrowedNamespaces(steps),
+      ...accountNotice(steps),
+    ],
+  };
+}
+
+const CREATE_METRIC = /\bCREATE\b[\w\s]*?\bFUNCTION\s+(?:IF\s+NOT\s+EXISTS\s+)?(?:[\w$"]+\.)*"?([\w$]+)/gi;
+
+/** The names of the metrics whose CREATE could not be read. Each of their uses would be a false error. */
+function unreadMetrics(text: string, statements: readonly Statement[]): string[] {
+  const starts = new Set(statements.map(({ span }) => span.start.offset));
+  return [...text.matchAll(CREATE_METRIC)].flatMap(({ index, 1: name = '' }) =>
+    starts.has(index) ? [] : name.toUpperCase(),
+  );
+}
+
+function metricsIn(statement: Statement): (string | undefined)[] {
+  const uses = [...descendants(statement)].flatMap((node) =>
+    node.kind === 'metricUse' ? [node.name.parts] : node.kind === 'call' ? [node.name] : [],
+  );
+  return uses.map((parts) => parts.at(-1)?.name.toUpperCase());
 }
 
 function bodyOf(statement: Statement, source: string, site: Site): { body?: Query; faults: Diagnostic[] } {
@@ -94,27 +123,6 @@ function withoutRepeats(diagnostics: readonly Diagnostic[]): Diagnostic[] {
     said.add(message);
     return !isRepeat;
   });
-}
-
-function idleSensitivity({ association: { properties }, site }: Check): Diagnostic[] {
-  const setting = (wanted: string) => properties.find(({ name }) => name === wanted);
-  const sensitivity = setting('SENSITIVITY');
-  if (!sensitivity || setting('ANOMALY_DETECTION')) return [];
-  const found = diagnostic('signature', 'SENSITIVITY does nothing without ANOMALY_DETECTION = TRUE', {
-    file: site.file,
-    span: sensitivity.span,
-  });
-  return [{ ...found, severity: 'warning' }];
-}
-
-function accountNotice(steps: readonly Step[]): Diagnostic[] {
-  const skipped = steps.flatMap(({ statement, file }) => {
-    const roles = 'associations' in statement ? statement.associations.flatMap(({ role }) => role ?? []) : [];
-    return (statement.kind === 'account' ? [statement] : roles).map(({ span }) => ({ file, span }));
-  });
-  const more = skipped.length > 1 ? `, and ${skipped.length - 1} more like it` : '';
-  const message = `Skipped this${more}: roles, grants and warehouses mean nothing outside Snowflake`;
-  return skipped.slice(0, 1).map((place) => notice(message, place));
 }
 
 export function lintOffline(sources: readonly Source[]): Diagnostic[] {

@@ -2,7 +2,14 @@ import { dirname, relative, resolve } from 'node:path';
 import type { CustomMetric } from '../../binder/custom/metric.js';
 import { canonical } from '../../binder/names.js';
 import { fault } from '../../core/diagnostic.js';
-import type { DataFile, Identifier, ObjectName, TableName } from '../../parser/index.js';
+import {
+  type DataFile,
+  descendants,
+  type Identifier,
+  type ObjectName,
+  type Statement,
+  type TableName,
+} from '../../parser/index.js';
 
 /** What USE chose. `database` may also be a connection. */
 export interface Namespace {
@@ -57,6 +64,23 @@ export function tableKey(name: TableName, site: Site): string[] {
   if (name.kind === 'file') return [relative('.', pathOf(name, site))];
   const qualified = qualify(name, site);
   return [...namespaceKey(qualified), canonical(qualified.table)];
+}
+
+/** Unlike `tableKey`, it keeps the case and the quotes of each part. */
+export function tableSpelling(name: TableName, site: Site): string[] {
+  if (name.kind === 'file') return tableKey(name, site);
+  const { connection, database, schema, table } = qualify(name, site);
+  return [connection, database, schema, table].map((part) =>
+    part?.quoted ? `"${part.name}"` : (part?.name ?? ''),
+  );
+}
+
+/** The tables that a statement checks or reads. */
+export function tableNamesIn(statement: Statement): TableName[] {
+  return [...descendants(statement)].flatMap((node) => {
+    if (node.kind === 'reference') return node.table;
+    return node.kind === 'target' || node.kind === 'table' ? node.name : [];
+  });
 }
 
 export function tableLabel(name: TableName): string {

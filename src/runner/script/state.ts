@@ -6,7 +6,15 @@ import { keyOf } from '../../sql/walk.js';
 import { Associations } from './associations.js';
 import { type Check, EVERY_TABLE } from './check.js';
 import { define, findCustom, requireCustom } from './custom-metrics.js';
-import { type Namespace, namespaceKey, namespaceOf, type Site, tableKey, tableLabel } from './site.js';
+import {
+  type Namespace,
+  namespaceKey,
+  namespaceOf,
+  type Site,
+  tableKey,
+  tableLabel,
+  tableSpelling,
+} from './site.js';
 
 export interface Step {
   readonly statement: Statement;
@@ -31,7 +39,7 @@ export class ScriptState {
     readonly associations = new Associations(),
     private namespace: Namespace = {},
     private metrics: readonly CustomMetric[] = [],
-    /** As written, by the JSON of each table's key. */
+    /** As written, by the JSON of each table's spelling, and of its key. */
     private readonly schedules = new Map<string, string | undefined>(),
   ) {}
 
@@ -42,7 +50,10 @@ export class ScriptState {
   /** As written: its table's, else its schema's. */
   scheduleOf({ target, site }: Check): string | undefined {
     const key = tableKey(target.name, site);
-    return this.schedules.get(keyOf(key)) ?? this.schedules.get(keyOf(key.with(-1, EVERY_TABLE)));
+    const candidates = [{ spelt: tableSpelling(target.name, site) }, key, key.with(-1, EVERY_TABLE)];
+    return candidates
+      .map((each) => this.schedules.get(keyOf(each)))
+      .find((schedule) => schedule !== undefined);
   }
 
   siteOf(file?: string): Site {
@@ -69,9 +80,12 @@ export class ScriptState {
       case 'modifyMetric':
         this.associations.modify(targetOf(statement.target), statement.metric, statement.change, site);
         return [];
-      case 'setSchedule':
-        this.schedules.set(keyOf(tableKey(targetOf(statement.target).name, site)), statement.schedule?.value);
+      case 'setSchedule': {
+        const { name } = targetOf(statement.target);
+        for (const key of [{ spelt: tableSpelling(name, site) }, tableKey(name, site)])
+          this.schedules.set(keyOf(key), statement.schedule?.value);
         return [];
+      }
       case 'createMetric':
         return this.create({ statement, body }, site);
       case 'manageMetric':

@@ -8,6 +8,7 @@ export interface ConnectionOptions extends DriverOptions {
   readonly zone: string;
   readonly zoneIsDeclared: boolean;
   readonly isMarkedReadOnly: boolean;
+  readonly acceptsRowSecurity?: boolean;
 }
 
 /** One database for as long as the workspace lives. It connects on first use, and again after a failure. */

@@ -7,6 +7,7 @@ export interface StoredTable extends Named {
   readonly schema: string;
   readonly columns: { name: string; type: SqlType }[];
   readonly isSmall?: boolean;
+  readonly restrictedTables: string[];
 }
 
 /** What a server holds. Each question is asked once, and those about tables are asked together. */
@@ -27,7 +28,7 @@ export class Contents {
     return (await this.ask(this.catalogue.schemas(database))).map(([name]) => ({ name: name ?? '' }));
   }
 
-  async tables(database: string): Promise<Omit<StoredTable, 'columns'>[]> {
+  async tables(database: string): Promise<Pick<StoredTable, 'schema' | 'name'>[]> {
     return (await this.ask(this.catalogue.tables(database))).map(([schema, name]) => ({
       schema: schema ?? '',
       name: name ?? '',
@@ -45,13 +46,30 @@ export class Contents {
 
   private async describe(database: string, names: readonly string[]): Promise<StoredTable[][]> {
     const byName = new Map(names.map((name) => [name.toLowerCase(), [] as StoredTable[]]));
+    const { rowSecurity } = this.catalogue;
+    const guarded = new Set<string>();
     for (const [schema, name, column, ...type] of await this.read(this.catalogue.columns(database, names))) {
       if (!schema || !name || !column) continue;
       const tables = byName.get(name.toLowerCase()) ?? [];
       const known = tables.find((table) => table.schema === schema && table.name === name);
-      const table = known ?? { schema, name, columns: [], isSmall: this.catalogue.isSmall?.(type) };
+      const table = known ?? {
+        schema,
+        name,
+        columns: [],
+        restrictedTables: [],
+        isSmall: this.catalogue.isSmall?.(type),
+      };
       if (!known) tables.push(table);
+      if (rowSecurity?.mayApply(type)) guarded.add(name);
       table.columns.push({ name: column, type: this.catalogue.typeOf(type) });
+    }
+    const policies =
+      rowSecurity && guarded.size > 0 ? await this.read(rowSecurity.query(database, [...guarded])) : [];
+    for (const [schema, name, restricted] of policies) {
+      const table = byName
+        .get(name?.toLowerCase() ?? '')
+        ?.find((each) => each.schema === schema && each.name === name);
+      if (restricted) table?.restrictedTables.push(restricted);
     }
     return names.map((name) => byName.get(name.toLowerCase()) ?? []);
   }

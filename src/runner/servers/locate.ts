@@ -39,6 +39,11 @@ export function homeOf(workspace: Workspace, name: TableName, site: Site): Conne
   return isFile ? workspace.embedded : connectionFor(workspace, qualify(name, site));
 }
 
+/** For an id: under another search path, a name without a schema is another table. Empty where none applies. */
+export function searchPathOf({ target: { searchPath } }: Connection, name: TableName, site: Site): string[] {
+  return searchPath !== undefined && name.kind === 'name' && !qualify(name, site).schema ? [searchPath] : [];
+}
+
 /** Undefined when the server has no such database. */
 export async function findDatabase(run: Run, namespace: Namespace): Promise<Database | undefined> {
   const { workspace } = run;

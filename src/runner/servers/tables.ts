@@ -13,7 +13,15 @@ import { INTEGER, ZONED } from '../../sql/types.js';
 import { qualify, type Site, tableLabel } from '../script/site.js';
 import type { Connection } from './connection.js';
 import { FILE_SCHEMA_PREFIX } from './file-schemas.js';
-import { type Database, dataFileOf, findDatabase, missingDatabase, pathIn, schemasFor } from './locate.js';
+import {
+  connectionFor,
+  type Database,
+  dataFileOf,
+  findDatabase,
+  missingDatabase,
+  pathIn,
+  schemasFor,
+} from './locate.js';
 import type { Run } from './run.js';
 
 export function placeOf({ name, options }: Connection, tables?: ReadonlyMap<TableName, PlacedTable>): Place {
@@ -69,6 +77,7 @@ export class Tables {
     const database = await findDatabase(run, qualified);
     if (!database) return undefined;
     const { contents, connection } = database.server;
+    const isOwn = database.name === (await run.server(connectionFor(run.workspace, qualified))).database;
     const candidates = await contents.tablesCalled(database.name, qualified.table.name);
     const schemas = [...new Set(candidates.map(({ schema }) => schema))].map((schema) => ({ name: schema }));
     for (const schema of schemasFor(database, qualified.schema, schemas)) {
@@ -81,9 +90,11 @@ export class Tables {
       const path = pathIn(database, schema, table.name);
       return {
         label,
+        fullName: [...(isOwn ? [] : [database.name]), schema, table.name].join('.'),
         path,
         columns: table.columns,
         isSmall: table.isSmall,
+        restrictedTables: connection.options.acceptsRowSecurity ? [] : table.restrictedTables,
         place: placeOf(connection),
         ...factsOf(connection.engine, path),
       };

@@ -86,6 +86,7 @@ export class Workspace {
       zoneIsDeclared: own.timezone !== undefined,
       threads: own.threads ?? settings.threads,
       timeout: own.timeout ?? settings.timeout,
+      acceptsRowSecurity: own.acceptsRowSecurity,
       isMarkedReadOnly,
       isWritable:
         target.isScratch || (settings.allowWrites && name === settings.current && !isMarkedReadOnly),

@@ -3,12 +3,13 @@ import { type Diagnostic, DmfError, isError } from '../../core/diagnostic.js';
 import { createReport, type Report } from '../../core/report.js';
 import type { Source } from '../../core/span.js';
 import { keyOf } from '../../sql/walk.js';
+import type { History } from '../history.js';
 import { taskOf } from '../measure/checks.js';
 import { measureTasks } from '../measure/index.js';
-import { expandSchemas } from '../measure/schemas.js';
-import { type Check, checkKey, isOnSchema } from '../script/check.js';
+import { needsResolving, resolveChecks } from '../measure/resolve.js';
+import { type Check, checkKey } from '../script/check.js';
 import { guard } from '../script/guard.js';
-import { prepare } from '../script/prepare.js';
+import { prepare, type Script } from '../script/prepare.js';
 import { selectChecks } from '../script/selection.js';
 import { tableKey } from '../script/site.js';
 import { ScriptState } from '../script/state.js';
@@ -26,27 +27,31 @@ export type { Batch } from './batches.js';
 /** A script that is read once and measured again and again, a batch at a time. */
 export class WatchedScript {
   readonly batches: readonly Batch[];
-  /** Warnings and notices. */
-  readonly diagnostics: readonly Diagnostic[];
-  private readonly checks: readonly Check[];
   private readonly setUp: SetUp;
   private readonly inTurn = pLimit(1);
 
   /** Throws what is wrong with the text. */
-  constructor(
-    private readonly workspace: Workspace,
-    sources: readonly Source[],
-    select?: readonly string[],
-  ) {
+  static async of(workspace: Workspace, sources: readonly Source[], { select, signal }: RunOptions) {
     const script = prepare(sources, new ScriptState(), (statement, site) =>
       guard(workspace, statement, site),
     );
-    const selection = selectChecks(script.outcome.associations.all, select);
-    this.diagnostics = [...script.diagnostics, ...selection.diagnostics];
-    const [first, ...others] = this.diagnostics.filter(isError);
+    const selection = await Run.during(workspace, signal, (run) =>
+      selectChecks(script.outcome.associations.all, select, run),
+    );
+    const diagnostics = [...script.diagnostics, ...selection.diagnostics];
+    const [first, ...others] = diagnostics.filter(isError);
     if (first) throw new DmfError([first, ...others]);
-    this.checks = selection.checks;
-    this.batches = batchesOf(workspace, this.checks, script.outcome);
+    return new WatchedScript(workspace, script, selection.checks, diagnostics);
+  }
+
+  private constructor(
+    private readonly workspace: Workspace,
+    script: Script,
+    private readonly checks: readonly Check[],
+    /** Warnings and notices. */
+    readonly diagnostics: readonly Diagnostic[],
+  ) {
+    this.batches = batchesOf(workspace, checks, script.outcome);
     this.setUp = new SetUp(workspace, script);
   }
 
@@ -60,7 +65,7 @@ export class WatchedScript {
   measure(batch: Batch, options: RunOptions): Promise<Report> {
     return this.during(batch, options, async (tables, ready) => {
       const { run } = tables;
-      const tasks = (await this.checksOf(run, batch))
+      const tasks = (await this.checksOf(run, batch, options.history))
         .map((check) => taskOf(this.workspace, check, options))
         .map((task) => ({ ...task, bind: () => ready.then(() => task.bind(tables)) }));
       const measured = await measureTasks(tables, tasks, options);
@@ -109,13 +114,17 @@ export class WatchedScript {
   }
 
   /** A table's own check takes on the expectations of its schema's, whichever batch that one is in. */
-  private async checksOf(run: Run, { connection, checks }: Batch): Promise<readonly Check[]> {
-    if (!this.checks.some(isOnSchema)) return checks;
+  private async checksOf(
+    run: Run,
+    { connection, checks }: Batch,
+    history?: History,
+  ): Promise<readonly Check[]> {
+    if (!this.checks.some(needsResolving)) return checks;
     const neighbours = this.checks.filter(
       ({ target, site }) => homeOf(this.workspace, target.name, site) === connection,
     );
     const keys = new Set(checks.map(checkKey));
-    return (await expandSchemas(run, neighbours)).filter((check) =>
+    return (await resolveChecks(run, neighbours, history)).filter((check) =>
       keys.has(checkKey(check.origin ?? check)),
     );
   }
