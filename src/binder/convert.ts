@@ -52,6 +52,9 @@ function readLiteral(text: string, type: SqlType): Expr {
 /** CAST, by Snowflake's rules. */
 export function convert(expr: Expr, type: SqlType, zone: string): Expr {
   const from = expr.type;
+  if (from.holdsIntegers && isNumber(type)) return sql.cast(expr, type);
+  if (from.holdsIntegers && type.kind === 'boolean' && !type.holdsIntegers)
+    return sql.compare('ne', expr, sql.boolean(false));
   if (from.kind === type.kind && type.precision === undefined) return expr;
   if (from.kind === 'unknown') return sql.cast(expr, type);
   if (isTextLiteral(expr)) return convert(readLiteral(expr.value, type), type, zone);
@@ -86,7 +89,8 @@ function commonType(exprs: readonly Expr[]): SqlType {
   const firm = typed.filter(({ type }) => type.kind !== 'text');
   const [first] = firm;
   if (!first) return typed.length > 0 ? types.TEXT : types.UNKNOWN;
-  if (firm.every(({ type }) => type.kind === first.type.kind) && !isNumber(first.type)) return first.type;
+  if (firm.every(({ type }) => type.kind === first.type.kind) && !isNumber(first.type))
+    return (firm.find(({ type }) => type.holdsIntegers) ?? first).type;
   if (firm.every(({ type }) => isTime(type))) return latestKind(firm);
   if (firm.every(({ type }) => isNumber(type) || type.kind === 'boolean')) return widestNumber(firm);
   const labels = [...new Set(firm.map(({ type }) => typeLabel(type)))];
@@ -105,16 +109,22 @@ export function coerce(expr: Expr, type: SqlType, zone: string): Expr {
 /** Brings the branches of a CASE, or the sides of a UNION, to one type. */
 export function unify(exprs: readonly Expr[], zone: string): { exprs: Expr[]; type: SqlType } {
   const common = commonType(exprs);
-  const unified = exprs.map((expr) => (common.kind === 'other' ? expr : coerce(expr, common, zone)));
+  const unified = exprs.map((expr) => {
+    if (common.kind !== 'other') return coerce(expr, common, zone);
+    // Only the engine can read a value of a type of its own.
+    return isTextLiteral(expr) ? sql.literal(expr.value, common) : expr;
+  });
   return { exprs: unified, type: isNumber(common) ? widestNumber(unified) : types.plain(common) };
 }
 
-/** Like `unify`, but converts the constants and leaves a time column bare, for its index and its partitions. */
+/** Like `unify`, but converts the constants and leaves a time or a flag column bare, for its index and its partitions. */
 export function comparable(exprs: readonly Expr[], zone: string): Expr[] {
   const varying = exprs.filter((expr) => !isConstant(expr));
   const [first] = varying;
-  if (!first || !isTime(first.type) || varying.some(({ type }) => type.kind !== first.type.kind))
-    return unify(exprs, zone).exprs;
+  if (!first || !isTime(first.type) || varying.some(({ type }) => type.kind !== first.type.kind)) {
+    const unified = unify(exprs, zone).exprs;
+    return exprs.map((expr, index) => (expr.type.holdsIntegers ? expr : (unified[index] ?? expr)));
+  }
   return exprs.map((expr) => {
     if (expr.type.kind === first.type.kind) return expr;
     // With no offset it stays naive: a trip through the zone would move a time that a clock change skips.

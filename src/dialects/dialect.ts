@@ -27,6 +27,8 @@ export interface Dialect {
   exact?(digits: string): string;
   float(value: number): string;
   time(value: Micros, type: SqlType): string;
+  /** For engines that do not always read a text as a value of the type of kind `other` that stands beside it. */
+  other?(value: string, type: SqlType): string;
   readonly primitives: Primitives;
   readonly aggregations: Aggregations;
   /** Makes an irregular column behave as its kind promises. */

@@ -1,17 +1,20 @@
 import type { SqlType, TypeKind } from '../sql/types.js';
 
-type Rule = readonly [pattern: RegExp, kind: TypeKind, irregular?: 'irregular'];
+type Rule = readonly [pattern: RegExp, kind: TypeKind, traits?: Partial<SqlType>];
+
+export const IRREGULAR = { irregular: true };
+export const SINGLE = { irregular: true, isSingle: true };
 
 /** Maps an engine's type names to ours. The first rule that matches wins. */
 export function nativeTypeReader(rules: readonly Rule[]): (native: string) => SqlType {
   return (native) => {
-    const [, kind = 'other', irregular] = rules.find(([pattern]) => pattern.test(native)) ?? [];
+    const [, kind = 'other', traits] = rules.find(([pattern]) => pattern.test(native)) ?? [];
     const digits = kind === 'decimal' ? /\((\d+), ?(\d+)\)/.exec(native) : null;
     return {
       kind,
       native,
       ...(digits && { precision: Number(digits[1]), scale: Number(digits[2]) }),
-      ...(irregular && { irregular: true }),
+      ...traits,
     };
   };
 }

@@ -1,23 +1,26 @@
 import { exact } from '../core/exact.js';
 import * as sql from '../sql/build.js';
 import type { Aggregate, Expr } from '../sql/tree.js';
-import { BOOLEAN, FLOAT } from '../sql/types.js';
+import { BOOLEAN, DECIMAL, FLOAT } from '../sql/types.js';
 import type { Reading } from './metric.js';
 
 // Engines disagree on NaN, infinity and division by zero, and some throw. These keep them out of a computation.
 
-const NAN = sql.literal('NaN', FLOAT);
-
 export const isFloat = ({ type }: Expr): boolean => type.kind === 'float';
 
+const mayBeNaN = (value: Expr) => isFloat(value) || value.type.mayBeNaN;
+
 export const isFiniteNumber = (value: Expr): Expr =>
-  isFloat(value) ? sql.call('isFinite', BOOLEAN, [value]) : sql.isNotNull(value);
+  mayBeNaN(value) ? sql.call('isFinite', BOOLEAN, [value]) : sql.isNotNull(value);
+
+/** In the value's own kind: a decimal may be too great to be compared as a float. */
+export const nanOf = ({ type }: Expr): Expr => sql.literal('NaN', type.mayBeNaN ? DECIMAL : FLOAT);
 
 export const unlessNaN = (value: Expr): Expr =>
-  isFloat(value) ? sql.onlyIf(sql.compare('ne', value, NAN), value) : value;
+  mayBeNaN(value) ? sql.onlyIf(sql.compare('ne', value, nanOf(value)), value) : value;
 
 export const ifFinite = (value: Expr): Expr =>
-  isFloat(value) ? sql.onlyIf(isFiniteNumber(value), value) : value;
+  mayBeNaN(value) ? sql.onlyIf(isFiniteNumber(value), value) : value;
 
 export const unlessZero = (value: Expr): Expr => sql.onlyIf(sql.compare('ne', value, sql.integer(0)), value);
 

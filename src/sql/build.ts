@@ -30,7 +30,8 @@ export function number(value: Exact): Literal {
 }
 
 export function call(op: Primitive, type: SqlType, args: readonly Expr[], option?: string): Call {
-  return { kind: 'call', op, args, option, type: plain(type) };
+  // A test is only true or false, whatever its operands hold.
+  return { kind: 'call', op, args, option, type: plain(type, type.kind === 'boolean' ? [] : args) };
 }
 
 export const cast = (expr: Expr, type: SqlType): Expr => call('cast', type, [expr]);
@@ -51,14 +52,15 @@ function connect(op: 'and' | 'or', conditions: readonly (Expr | undefined)[]): E
 }
 
 export function choose(type: SqlType, branches: Case['branches'], otherwise?: Expr): Case {
-  return { kind: 'case', branches, otherwise, type: plain(type) };
+  const results = [...branches.map(([, result]) => result), otherwise ?? NULL];
+  return { kind: 'case', branches, otherwise, type: plain(type, results) };
 }
 
 /** The value where the condition holds, else NULL. */
 export const onlyIf = (condition: Expr, value: Expr): Expr => choose(value.type, [[condition, value]]);
 
 export function aggregate(op: Aggregation, type: SqlType, ...args: readonly Expr[]): Aggregate {
-  return { kind: 'aggregate', op, args, type: plain(type) };
+  return { kind: 'aggregate', op, args, type: plain(type, args) };
 }
 
 export const rowCount = (): Aggregate => aggregate('count', INTEGER);
@@ -104,6 +106,9 @@ export function lifter(alias: string): { lift(expr: Expr): Column; lifted(): Exp
 
 /** A query's columns, as seen by one that reads from it. */
 export function columnsOf(query: Query, alias?: string): Column[] {
-  const { items = [] } = (query.kind === 'select' ? query : query.queries[0]) ?? {};
-  return items.map(({ name, expr }) => column(name, plain(expr.type), alias));
+  const selects = query.kind === 'select' ? [query] : query.queries;
+  return (selects[0]?.items ?? []).map(({ name, expr }, index) => {
+    const sources = selects.map(({ items }) => items[index]?.expr ?? NULL);
+    return column(name, plain(expr.type, sources), alias);
+  });
 }

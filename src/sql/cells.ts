@@ -25,7 +25,8 @@ export function numberCell(value: Exact): Cell {
 /** Decodes a column that a dialect's `output` encoded. */
 export function toCell(text: string | null, type: SqlType): Cell {
   if (text === null) return null;
-  if (type.kind === 'boolean') return text !== '0';
+  // A Boolean that holds another integer is shown as that integer.
+  if (type.kind === 'boolean') return text === '0' || text === '1' ? text === '1' : numberCell(exact(text));
   if (type.kind === 'float' || type.kind === 'interval') return numberCell(exact(exact(text).toNumber()));
   if (isNumber(type)) return numberCell(exact(text));
   if (!isTime(type)) return text;

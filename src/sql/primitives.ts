@@ -6,6 +6,16 @@ export const ORDERINGS = ['lt', 'le', 'gt', 'ge'] as const;
 
 export type Comparator = Exclude<(typeof EQUALITIES)[number], 'in'> | (typeof ORDERINGS)[number];
 
+/** For each test that an index can answer, the one that also holds at its bound. */
+export const INCLUSIVE: Partial<Record<Primitive, Comparator | 'in'>> = {
+  eq: 'eq',
+  in: 'in',
+  lt: 'le',
+  le: 'le',
+  gt: 'ge',
+  ge: 'ge',
+};
+
 type Condition =
   /** Text compares by code point, trailing spaces included. NaN equals itself and is above all numbers. */
   | Comparator
@@ -15,7 +25,7 @@ type Condition =
   | 'not'
   | 'isNull'
   | 'isNotNull'
-  /** Of a float: neither NaN nor an infinity. */
+  /** Of a float or a decimal: neither NaN nor an infinity. */
   | 'isFinite'
   /** The escape character is `!`. */
   | 'like'

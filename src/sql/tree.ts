@@ -15,7 +15,7 @@ export interface Column extends Typed<'column'> {
 }
 
 export interface Literal extends Typed<'literal'> {
-  /** Numbers in decimal, Booleans as 1 or 0, times in microseconds since 1970. */
+  /** Numbers in decimal, Booleans as 1 or 0, times in microseconds since 1970, other types as the engine spells them. */
   readonly value: string | null;
 }
 

@@ -18,8 +18,20 @@ export interface SqlType {
   readonly scale?: number;
   /** The engine's own name, on types read from its catalogue. */
   readonly native?: string;
+  /** Of a column of a domain: the type that the domain was declared as, which may be another domain. */
+  readonly domainOf?: string;
   /** The engine's values of this column do not behave as the kind promises until its dialect converts them. */
   readonly irregular?: boolean;
+  /** An irregular float of 32 bits. */
+  readonly isSingle?: boolean;
+  /** A decimal that can be NaN or infinite, as a float can. */
+  readonly mayBeNaN?: boolean;
+  /** A Boolean that is stored as an integer, and so may hold more than 0 and 1. */
+  readonly holdsIntegers?: boolean;
+  /** Of kind `other`: a row of fields. */
+  readonly isComposite?: boolean;
+  /** Of kind `other`, with no true equality of its own: the engine's type as which it is compared and grouped. */
+  readonly comparedAs?: string;
   /** Why a file's column is text although it looks like something else. */
   readonly note?: string;
 }
@@ -42,9 +54,22 @@ export const TIME_KINDS: readonly TypeKind[] = ['date', 'naive', 'zoned'];
 export const isNumber = ({ kind }: SqlType): boolean => NUMBER_KINDS.includes(kind);
 export const isTime = ({ kind }: SqlType): boolean => TIME_KINDS.includes(kind);
 
-/** The type of a value computed from a column: nothing of the engine's own is left. */
-export function plain({ kind, precision, scale }: SqlType): SqlType {
-  return { kind, precision, scale };
+/**
+ * The type of a value computed from a column, or from these operands. It needs no converting, but may hold
+ * whatever they may. A type of kind `other` is never converted, and so stays the engine's own.
+ */
+export function plain(type: SqlType, operands: readonly { readonly type: SqlType }[] = []): SqlType {
+  const { kind, precision, scale } = type;
+  if (kind === 'other') return type;
+  const inherits = (trait: 'mayBeNaN' | 'holdsIntegers') =>
+    type[trait] || operands.some((each) => each.type[trait]);
+  return {
+    kind,
+    precision,
+    scale,
+    ...(kind === 'decimal' && inherits('mayBeNaN') && { mayBeNaN: true }),
+    ...(kind === 'boolean' && inherits('holdsIntegers') && { holdsIntegers: true }),
+  };
 }
 
 /** Snowflake's type names; the first of each kind is the one to show. */
@@ -99,6 +124,6 @@ export function parseTypeName(text: string): SqlType | undefined {
 }
 
 /** The name that the user knows a type by. */
-export function typeLabel({ kind, native }: SqlType): string {
-  return native ?? NAMES[kind]?.[0] ?? (kind === 'unknown' ? 'NULL' : kind.toUpperCase());
+export function typeLabel({ kind, native, domainOf }: SqlType): string {
+  return domainOf ?? native ?? NAMES[kind]?.[0] ?? (kind === 'unknown' ? 'NULL' : kind.toUpperCase());
 }

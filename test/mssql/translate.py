@@ -80,6 +80,8 @@ def rewrite(node):
     # DuckDB widens a product past 18 digits only if a factor is that wide.
     if isinstance(node, exp.DataType) and node.sql() == "DECIMAL(1, 0)":
         return exp.DataType.build("DECIMAL(19, 0)")
+    if isinstance(node, exp.DataType) and node.sql() == "FLOAT(24)":
+        return exp.DataType.build("REAL", dialect="duckdb")
     if isinstance(node, exp.DataType):
         return exp.DataType.build(TYPES[node.this], dialect="duckdb") if node.this in TYPES else node
     return node
@@ -117,6 +119,8 @@ def refusals(statement):
 
 
 def answer(sql):
+    # sqlglot reads REAL as FLOAT, which has 64 bits. FLOAT(24) is its other name.
+    sql = re.sub(r" REAL(?=[,)])", " FLOAT(24)", sql)
     try:
         statements = sqlglot.parse(sql, read="tsql", error_level=ErrorLevel.IMMEDIATE)
     except SqlglotError as error:

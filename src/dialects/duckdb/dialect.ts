@@ -1,6 +1,7 @@
 import { isTime } from '../../sql/types.js';
 import type { Dialect, Primitives } from '../dialect.js';
 import { JSON_TOKENS, NUMERAL, patternPrimitives } from '../patterns.js';
+import { shortestDecimal } from '../single-floats.js';
 import { castWith, fn, primitives, string, syntax, trimPrimitives } from '../standard.js';
 import { duckdbType } from './types.js';
 
@@ -61,7 +62,7 @@ export const dialect: Dialect = {
   regular: (column, type) =>
     type.kind === 'text'
       ? `CAST(${column} AS VARCHAR) COLLATE "binary"`
-      : `CAST(${column} AS ${duckdbType(type)})`,
+      : shortestDecimal(column, { typeName: duckdbType, single: 'FLOAT', printsShortest: true }),
   output(value, type) {
     if (type.kind === 'boolean') return `CAST(${value} AS INTEGER)`;
     if (type.kind === 'other') return `CAST(${value} AS VARCHAR)`;

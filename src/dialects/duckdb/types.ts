@@ -1,5 +1,5 @@
 import type { SqlType } from '../../sql/types.js';
-import { nativeTypeReader, typeNamer } from '../native-types.js';
+import { IRREGULAR, nativeTypeReader, SINGLE, typeNamer } from '../native-types.js';
 
 export const duckdbType: (type: SqlType) => string = typeNamer({
   float: 'DOUBLE',
@@ -14,9 +14,9 @@ export const readDuckdbType = nativeTypeReader([
   [/^U?(TINYINT|SMALLINT|INTEGER|BIGINT)$/, 'integer'],
   [/^(DECIMAL|U?HUGEINT)/, 'decimal'],
   [/^DOUBLE$/, 'float'],
-  [/^FLOAT$/, 'float', 'irregular'],
+  [/^FLOAT$/, 'float', SINGLE],
   [/^VARCHAR$/, 'text'],
-  [/^(UUID|JSON|ENUM)/, 'text', 'irregular'],
+  [/^(UUID|JSON|ENUM)/, 'text', IRREGULAR],
   [/^DATE$/, 'date'],
   [/^TIMESTAMP WITH TIME ZONE$/, 'zoned'],
   [/^TIMESTAMP(_S|_MS|_NS)?$/, 'naive'],

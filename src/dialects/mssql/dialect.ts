@@ -1,7 +1,8 @@
-import type { Comparator } from '../../sql/primitives.js';
+import { type Comparator, INCLUSIVE } from '../../sql/primitives.js';
 import type { Expr } from '../../sql/tree.js';
 import { isTime } from '../../sql/types.js';
 import type { Dialect, Operands, Primitives } from '../dialect.js';
+import { shortestDecimal } from '../single-floats.js';
 import { fn, primitives } from '../standard.js';
 import { aggregations } from './aggregations.js';
 import { patternPrimitives } from './patterns.js';
@@ -39,7 +40,7 @@ const cast: Primitives['cast'] = ([value], { type, args: [from] }) => {
 };
 
 const regular: Dialect['regular'] = (column, { kind, native = '' }) => {
-  if (kind === 'float') return `CAST(${column} AS FLOAT)`;
+  if (kind === 'float') return shortestDecimal(column, { typeName, single: 'REAL' });
   if (kind === 'decimal') return `CAST(${column} AS DECIMAL(19, 4))`;
   // A datetime that shows as .003 holds .00333.
   if (kind === 'naive') return `CAST(CAST(${column} AS DATETIME2(3)) AS DATETIME2)`;
@@ -47,10 +48,8 @@ const regular: Dialect['regular'] = (column, { kind, native = '' }) => {
   return /^n?char$/.test(native) ? `RTRIM(${binary(column)})` : binary(column);
 };
 
-const INCLUSIVE = { eq: 'eq', in: 'in', lt: 'le', le: 'le', gt: 'ge', ge: 'ge' } as const;
-
 const looseTest: Dialect['looseTest'] = (operands, { op, args }, { kind, native = '' }) => {
-  const test = Object.entries(INCLUSIVE).find(([name]) => name === op)?.[1];
+  const test = INCLUSIVE[op];
   // Comparing ntext is an error, and so is comparing a uniqueidentifier with other text.
   if (!test || (kind === 'text' && !native.endsWith('char'))) return undefined;
   if (kind === 'text') return primitives[test](operands);

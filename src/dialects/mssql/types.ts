@@ -1,17 +1,17 @@
-import { nativeTypeReader, typeNamer } from '../native-types.js';
+import { IRREGULAR, nativeTypeReader, SINGLE, typeNamer } from '../native-types.js';
 
 /** `timestamp` is a row version, and so is not among the times. */
 export const readMssqlType = nativeTypeReader([
   [/^bit$/, 'boolean'],
   [/^(tiny|small|big)?int$/, 'integer'],
   [/^(decimal|numeric)\b/, 'decimal'],
-  [/^(small)?money$/, 'decimal', 'irregular'],
+  [/^(small)?money$/, 'decimal', IRREGULAR],
   [/^float$/, 'float'],
-  [/^real$/, 'float', 'irregular'],
-  [/^(n?(var)?char|n?text|uniqueidentifier)$/, 'text', 'irregular'],
+  [/^real$/, 'float', SINGLE],
+  [/^(n?(var)?char|n?text|uniqueidentifier)$/, 'text', IRREGULAR],
   [/^date$/, 'date'],
   [/^datetime2$/, 'naive'],
-  [/^(small)?datetime$/, 'naive', 'irregular'],
+  [/^(small)?datetime$/, 'naive', IRREGULAR],
   [/^datetimeoffset$/, 'zoned'],
 ]);
 

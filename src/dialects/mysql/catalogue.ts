@@ -1,19 +1,20 @@
 import type { Catalogue } from '../engine.js';
-import { nativeTypeReader } from '../native-types.js';
+import { IRREGULAR, nativeTypeReader, SINGLE } from '../native-types.js';
 import { string } from './dialect.js';
 
 export const readMysqlType = nativeTypeReader([
-  [/^tinyint\(1\)/, 'boolean'],
-  [/^bit\(1\)/, 'boolean', 'irregular'],
+  [/^tinyint\(1\)/, 'boolean', { holdsIntegers: true }],
+  [/^bit\(1\)/, 'boolean', IRREGULAR],
   [/^((tiny|small|medium|big)?int|year)\b/, 'integer'],
-  [/^bit\b/, 'integer', 'irregular'],
+  [/^bit\b/, 'integer', IRREGULAR],
   [/^decimal\b/, 'decimal'],
   [/^double$/, 'float'],
-  [/^(float|double)\b/, 'float', 'irregular'],
-  [/^((var)?char|(tiny|medium|long)?text|enum|set|json|uuid|inet[46])\b/, 'text', 'irregular'],
-  [/^date\b/, 'date', 'irregular'],
-  [/^datetime\b/, 'naive', 'irregular'],
-  [/^timestamp\b/, 'zoned', 'irregular'],
+  [/^double\b/, 'float', IRREGULAR],
+  [/^float\b/, 'float', SINGLE],
+  [/^((var)?char|(tiny|medium|long)?text|enum|set|json|uuid|inet[46])\b/, 'text', IRREGULAR],
+  [/^date\b/, 'date', IRREGULAR],
+  [/^datetime\b/, 'naive', IRREGULAR],
+  [/^timestamp\b/, 'zoned', IRREGULAR],
 ]);
 
 /** What MySQL calls a database is a schema here: a server is one database of many schemas. */

@@ -4,6 +4,7 @@ import { isTime, NAIVE, type SqlType } from '../../sql/types.js';
 import type { Aggregations, Dialect, Operands, Primitives } from '../dialect.js';
 import { typeNamer } from '../native-types.js';
 import { anchored, JSON_SURROGATE, JSON_TOKENS, NUMERAL, patternPrimitives } from '../patterns.js';
+import { shortestDecimal } from '../single-floats.js';
 import { aggregations, castWith, fn, lacking, primitives, quoteWith, syntax } from '../standard.js';
 import { offsetSeconds } from '../zone-offsets.js';
 
@@ -29,7 +30,9 @@ const bareString = (value: string) =>
 export const string = (value: string): string =>
   NEEDS_HEX.test(value) ? `CAST(${bareString(value)} AS CHAR)` : syntax.string(value);
 
-const looseTest: Dialect['looseTest'] = (operands, { op, args }, { kind }) => {
+const looseTest: Dialect['looseTest'] = (operands, { op, args }, { kind, native }) => {
+  // Beside a JSON column, a text is taken for a JSON string, and equals no object.
+  if (native === 'json') return undefined;
   const bare = operands.map((operand, index) => {
     const arg = args[index];
     return kind === 'text' && arg?.kind === 'literal' && arg.value !== null ? bareString(arg.value) : operand;
@@ -143,6 +146,7 @@ export function dialectOf(flavour: Flavour): Dialect {
       if (type.kind === 'text') return `CONVERT(${column} USING utf8mb4) COLLATE ${COLLATIONS[flavour]}`;
       // 0000-00-00, and a date with any zero part, is no time at all.
       if (isTime(type)) return `CASE WHEN MONTH(${column}) * DAYOFMONTH(${column}) > 0 THEN ${column} END`;
+      if (type.isSingle) return shortestDecimal(column, { typeName, single: 'FLOAT' });
       return type.kind === 'float' ? `CAST(${column} AS DOUBLE)` : `${column} + 0`;
     },
     order: (key, descending, nullsFirst) =>

@@ -1,17 +1,25 @@
 import type { Catalogue } from '../engine.js';
-import { nativeTypeReader } from '../native-types.js';
+import { IRREGULAR, nativeTypeReader, SINGLE } from '../native-types.js';
 import { dialect } from './dialect.js';
 
 export const readPostgresType = nativeTypeReader([
+  [/^json$/, 'other', { comparedAs: 'JSONB' }],
+  [/^json\[\]$/, 'other', { comparedAs: 'JSONB[]' }],
+  // These cannot be grouped or cannot be sorted, and the `=` of some compares areas or the number of points.
+  [
+    /^(xml|point|line|lseg|box|path|polygon|circle|jsonpath|refcursor|[xc]id|aclitem|(pg|txid)_snapshot)(\[\])?$/,
+    'other',
+    { comparedAs: 'TEXT' },
+  ],
   [/\]$/, 'other'],
   [/^boolean$/, 'boolean'],
   [/^(smallint|integer|bigint)$/, 'integer'],
-  [/^numeric\b/, 'decimal'],
-  [/^money$/, 'decimal', 'irregular'],
+  [/^numeric\b/, 'decimal', { mayBeNaN: true }],
+  [/^money$/, 'decimal', IRREGULAR],
   [/^double precision$/, 'float'],
-  [/^real$/, 'float', 'irregular'],
+  [/^real$/, 'float', SINGLE],
   [/^(text$|character varying)/, 'text'],
-  [/^(character|bpchar|name|uuid|(\w+\.)?citext)\b/, 'text', 'irregular'],
+  [/^(character|bpchar|"char"|name|uuid|(.+\.)?citext)(\(\d+\))?$/, 'text', IRREGULAR],
   [/^date$/, 'date'],
   [/^timestamp.* with time zone$/, 'zoned'],
   [/^timestamp\b.*/, 'naive'],
@@ -37,20 +45,29 @@ export const catalogue: Catalogue = {
   schemas: () => 'SELECT nspname FROM pg_catalog.pg_namespace',
   tables: () =>
     `SELECT n.nspname, r.relname FROM ${RELATIONS} WHERE n.nspname !~ '^(pg_|information_schema$)'`,
-  // A domain is read as the type under it.
+  // A domain is read as the type under it, through any number of other domains.
   columns: (_, names) => `
     SELECT n.nspname, r.relname, a.attname,
-           CASE t.typtype WHEN 'd' THEN format_type(t.typbasetype, t.typtypmod) ELSE format_type(t.oid, a.atttypmod) END,
-           t.typtype = 'e' OR NOT COALESCE(c.collisdeterministic, true),
-           r.relkind IN ('r', 'm') AND NOT r.relhassubclass AND r.relpages <= ${SMALL_PAGES}
+           format_type(base.id, base.modifier),
+           base.typtype = 'e' OR NOT COALESCE(c.collisdeterministic, true),
+           r.relkind IN ('r', 'm') AND NOT r.relhassubclass AND r.relpages <= ${SMALL_PAGES},
+           base.typtype = 'c',
+           CASE t.typtype WHEN 'd' THEN format_type(t.typbasetype, t.typtypmod) END
     FROM ${RELATIONS}
     JOIN pg_catalog.pg_attribute a ON a.attrelid = r.oid AND a.attnum > 0 AND NOT a.attisdropped
     JOIN pg_catalog.pg_type t ON t.oid = a.atttypid
+    CROSS JOIN LATERAL (
+      WITH RECURSIVE layer (id, modifier, typtype, typbasetype, typtypmod) AS (
+        SELECT t.oid, a.atttypmod, t.typtype, t.typbasetype, t.typtypmod
+        UNION ALL SELECT under.oid, layer.typtypmod, under.typtype, under.typbasetype, under.typtypmod
+        FROM layer, LATERAL (SELECT * FROM pg_catalog.pg_type WHERE oid = layer.typbasetype LIMIT 1) under)
+      SELECT * FROM layer WHERE typtype <> 'd' LIMIT 1) base
     LEFT JOIN pg_catalog.pg_collation c ON c.oid = a.attcollation
     WHERE lower(r.relname COLLATE "default") IN (${names.map((name) => `lower(${dialect.string(name)})`).join(', ')})
     ORDER BY a.attnum`,
-  typeOf([native, isIrregularText]) {
-    const type = readPostgresType(native ?? '');
+  typeOf([native, isIrregularText, , isComposite, domainOf]) {
+    const type = { ...readPostgresType(native ?? ''), domainOf: domainOf ?? undefined };
+    if (isComposite === 't') return { ...type, isComposite: true };
     return isIrregularText === 't' && !native?.endsWith(']')
       ? { ...type, kind: 'text', irregular: true }
       : type;

@@ -1,8 +1,10 @@
 import { fault } from '../../core/diagnostic.js';
+import type { Comparator } from '../../sql/primitives.js';
 import { isTime } from '../../sql/types.js';
-import type { Aggregations, Dialect, Operands } from '../dialect.js';
+import type { Aggregations, Dialect, Operands, Primitives } from '../dialect.js';
 import { typeNamer } from '../native-types.js';
 import { anchored, JSON_SURROGATE, JSON_TOKENS, NUMERAL, patternPrimitives } from '../patterns.js';
+import { shortestDecimal } from '../single-floats.js';
 import {
   aggregations,
   castWith,
@@ -53,15 +55,39 @@ function extreme(op: 'min' | 'max'): Aggregations['min'] {
   };
 }
 
+/** Of a composite value, IS NULL and IS NOT NULL test the fields, and a value with some NULLs meets neither. */
+function nullTest(op: 'isNull' | 'isNotNull', ofWhole: string): Primitives['isNull'] {
+  return (operands, { args }) =>
+    args[0]?.type.isComposite ? `${operands[0]} ${ofWhole} NULL` : primitives[op](operands);
+}
+
+const cast: Primitives['cast'] = (operands, call) =>
+  castWith((type) => (type.kind === 'other' && type.native) || typeName(type))(operands, call);
+
+/** A domain over an enum has no operators of its own. */
+const looseTest: Dialect['looseTest'] = (operands, { op, args }, { native, domainOf }) => {
+  const bare = operands.map((operand, index) =>
+    domainOf && args[index]?.kind === 'column' ? `CAST(${operand} AS ${native})` : operand,
+  );
+  return primitives[op as Comparator | 'in'](bare as unknown as Operands);
+};
+
 export const dialect: Dialect = {
   ...syntax,
   typeName,
   string,
+  exact: (digits) => (digits === 'NaN' ? "CAST('NaN' AS NUMERIC)" : digits),
   float: (value) => `CAST('${value}' AS DOUBLE PRECISION)`,
+  other: (value, { native, isComposite, comparedAs }) =>
+    isComposite || comparedAs ? `CAST(${string(value)} AS ${native})` : string(value),
   primitives: {
     ...primitives,
-    cast: castWith(typeName),
-    isFinite: ([value]) => `ABS(${value}) < 'Infinity'`,
+    cast,
+    isNull: nullTest('isNull', 'IS NOT DISTINCT FROM'),
+    isNotNull: nullTest('isNotNull', 'IS DISTINCT FROM'),
+    // Before PostgreSQL 14, Infinity is no numeric.
+    isFinite: ([value], { args }) =>
+      args[0]?.type.kind === 'decimal' ? `${value} * 0 = 0` : `ABS(${value}) < 'Infinity'`,
     ...patternPrimitives(matches, finds),
     ...trimPrimitives(string, 'BTRIM'),
     isJson: lacking('PostgreSQL before 16', 'test for JSON'),
@@ -76,8 +102,10 @@ export const dialect: Dialect = {
   aggregations: { ...aggregations, min: extreme('min'), max: extreme('max') },
   regular(column, type) {
     if (type.kind === 'text') return `CAST(${column} AS TEXT) COLLATE "default"`;
-    return `CAST(${column} AS ${type.kind === 'float' ? typeName(type) : 'NUMERIC'})`;
+    if (type.isSingle) return shortestDecimal(column, { typeName, single: 'REAL', printsShortest: true });
+    return `CAST(${column} AS NUMERIC)`;
   },
+  looseTest,
   sortable,
   output(value, type) {
     if (type.kind === 'boolean') return `CAST(${value} AS INTEGER)`;

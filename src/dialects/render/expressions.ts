@@ -1,7 +1,7 @@
 import { fault } from '../../core/diagnostic.js';
 import { exact } from '../../core/exact.js';
 import type { Micros } from '../../core/time.js';
-import { time } from '../../sql/build.js';
+import { cast, time } from '../../sql/build.js';
 import { EQUALITIES, ORDERINGS, type Primitive } from '../../sql/primitives.js';
 import { foldTime } from '../../sql/time.js';
 import type {
@@ -16,7 +16,7 @@ import type {
   Raw,
   Subquery,
 } from '../../sql/tree.js';
-import { isTime } from '../../sql/types.js';
+import { isTime, plain } from '../../sql/types.js';
 import type { Dialect, Operands } from '../dialect.js';
 
 export interface Renderer {
@@ -65,9 +65,21 @@ export function operand(expr: Expr, renderer: Renderer, as = value): string {
   return isWhole || ONE_PIECE.test(sql) ? sql : `(${sql})`;
 }
 
+/** The value in a type that the engine can group and sort. */
+export function asCompared(expr: Expr): Expr {
+  const { comparedAs } = expr.type;
+  return comparedAs ? cast(expr, { kind: 'other', native: comparedAs }) : expr;
+}
+
+/** A 32-bit column as it is stored. Converting it is slow, and makes no value NULL. */
+export const asStored = (expr: Expr): Expr =>
+  expr.type.isSingle ? { ...expr, type: plain(expr.type) } : expr;
+
+const storedOperand = (expr: Expr, renderer: Renderer) => operand(asStored(expr), renderer);
+
 /** An operand of a test for equality, or a key of a group. */
 export function equatable(expr: Expr, renderer: Renderer): string {
-  const sql = operand(expr, renderer);
+  const sql = operand(asCompared(expr), renderer);
   return expr.type.kind === 'text' ? renderer.dialect.equatable(sql) : sql;
 }
 
@@ -78,7 +90,7 @@ function sortable(expr: Expr, renderer: Renderer): string {
 
 export function orderBy(orders: readonly Order[], renderer: Renderer): string {
   const keys = orders.map(({ expr, descending, nullsFirst }) =>
-    renderer.dialect.order(sortable(expr, renderer), descending, nullsFirst),
+    renderer.dialect.order(sortable(asCompared(expr), renderer), descending, nullsFirst),
   );
   return keys.length > 0 ? `ORDER BY ${keys.join(', ')}` : '';
 }
@@ -110,6 +122,7 @@ const regular = (sql: string, { type }: Column, { dialect }: Renderer) =>
   type.irregular ? dialect.regular(sql, type) : sql;
 
 function literal({ value, type }: Literal, dialect: Dialect): string {
+  if (type.kind === 'other') return value === null ? 'NULL' : (dialect.other ?? dialect.string)(value, type);
   if (value === null) return type.kind === 'unknown' ? 'NULL' : `CAST(NULL AS ${dialect.typeName(type)})`;
   if (isTime(type)) return dialect.time(BigInt(value), type);
   if (type.kind === 'text') return dialect.string(value);
@@ -117,14 +130,21 @@ function literal({ value, type }: Literal, dialect: Dialect): string {
   return type.kind === 'float' ? dialect.float(exact(value).toNumber()) : (dialect.exact?.(value) ?? value);
 }
 
-function operandsOf(
-  { op, args }: Call | Aggregate,
-  renderer: Renderer,
-  asOperand: typeof equatable = operand,
-): Operands {
-  const operands = args.map((arg) =>
-    TAKE_CONDITIONS.includes(op) ? operand(arg, renderer, condition) : asOperand(arg, renderer),
-  );
+/** How a primitive or an aggregate needs its operands. */
+function operandForm(node: Call | Aggregate): typeof equatable {
+  if (TAKE_CONDITIONS.includes(node.op)) return (expr, renderer) => operand(expr, renderer, condition);
+  if (node.kind === 'aggregate') {
+    if (node.op !== 'count') return operand;
+    return node.distinct ? equatable : storedOperand;
+  }
+  if (isOneOf(node.op, EQUALITIES)) return equatable;
+  if (isOneOf(node.op, ORDERINGS)) return sortable;
+  return isOneOf(node.op, ['isNull', 'isNotNull']) ? storedOperand : operand;
+}
+
+function operandsOf(node: Call | Aggregate, renderer: Renderer): Operands {
+  const asOperand = operandForm(node);
+  const operands = node.args.map((arg) => asOperand(arg, renderer));
   // Each primitive reads only the operands that it was built with.
   return operands as unknown as Operands;
 }
@@ -132,12 +152,7 @@ function operandsOf(
 function call(expr: Call, renderer: Renderer): string {
   const constant = foldTime(expr, renderer.now);
   if (constant !== undefined) return literal(time(constant, expr.type), renderer.dialect);
-  const asOperand = isOneOf(expr.op, EQUALITIES)
-    ? equatable
-    : isOneOf(expr.op, ORDERINGS)
-      ? sortable
-      : operand;
-  return renderer.dialect.primitives[expr.op](operandsOf(expr, renderer, asOperand), expr);
+  return renderer.dialect.primitives[expr.op](operandsOf(expr, renderer), expr);
 }
 
 function aggregate(node: Aggregate, renderer: Renderer): string {
@@ -156,8 +171,7 @@ function aggregate(node: Aggregate, renderer: Renderer): string {
   const window = [partitions && `PARTITION BY ${partitions}`, orderBy(node.over?.orderBy ?? [], renderer)]
     .filter(Boolean)
     .join(' ');
-  const operands = operandsOf(node, renderer, node.op === 'count' && node.distinct ? equatable : operand);
-  return renderer.dialect.aggregations[node.op](operands, {
+  return renderer.dialect.aggregations[node.op](operandsOf(node, renderer), {
     node,
     over: node.over ? ` OVER (${window})` : '',
     call: (name, ...args) => `${name}(${node.distinct ? 'DISTINCT ' : ''}${args.join(', ')})`,

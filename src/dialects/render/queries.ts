@@ -2,8 +2,9 @@ import type { Micros } from '../../core/time.js';
 import { integer } from '../../sql/build.js';
 import type { Expr, Query, Relation, Select } from '../../sql/tree.js';
 import { TEXT } from '../../sql/types.js';
+import { keyOf } from '../../sql/walk.js';
 import type { Dialect } from '../dialect.js';
-import { condition, equatable, operand, orderBy, type Renderer, value } from './expressions.js';
+import { asCompared, condition, equatable, operand, orderBy, type Renderer, value } from './expressions.js';
 import { where } from './where.js';
 
 export function rendererFor(dialect: Dialect, now?: Micros): Renderer {
@@ -45,9 +46,23 @@ function renderQuery(query: Query, renderer: Renderer, renderItem: (expr: Expr) 
     .join(`\n${query.operator}\n`);
 }
 
+/** A key that is grouped as another type can be selected only as that type. */
+function withComparedKeys(select: Select): Select {
+  const keys = select.groupBy?.filter(({ type }) => type.comparedAs).map(keyOf);
+  if (!keys?.length) return select;
+  return {
+    ...select,
+    items: select.items.map(({ name, expr }) => ({
+      name,
+      expr: keys.includes(keyOf(expr)) ? asCompared(expr) : expr,
+    })),
+    groupBy: select.groupBy?.map(asCompared),
+  };
+}
+
 function renderSelect(given: Select, renderer: Renderer, renderItem: (expr: Expr) => string): string {
   const { dialect } = renderer;
-  const select = dialect.reshape?.select(given) ?? given;
+  const select = withComparedKeys(dialect.reshape?.select(given) ?? given);
   const items = select.items.map(({ name, expr }) => `${renderItem(expr)} AS ${dialect.quote(name)}`);
   // The value itself is a key too, so that it may be selected.
   const keys = new Set(select.groupBy?.flatMap((key) => [operand(key, renderer), equatable(key, renderer)]));

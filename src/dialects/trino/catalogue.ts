@@ -1,6 +1,6 @@
 import { fault } from '../../core/diagnostic.js';
 import type { Catalogue } from '../engine.js';
-import { nativeTypeReader } from '../native-types.js';
+import { IRREGULAR, nativeTypeReader, SINGLE } from '../native-types.js';
 import { list, quote } from '../standard.js';
 
 export const readTrinoType = nativeTypeReader([
@@ -8,9 +8,9 @@ export const readTrinoType = nativeTypeReader([
   [/^(tinyint|smallint|integer|bigint)$/, 'integer'],
   [/^decimal\b/, 'decimal'],
   [/^double$/, 'float'],
-  [/^real$/, 'float', 'irregular'],
+  [/^real$/, 'float', SINGLE],
   [/^varchar\b/, 'text'],
-  [/^(char\b|uuid$)/, 'text', 'irregular'],
+  [/^(char\b|uuid$)/, 'text', IRREGULAR],
   [/^date$/, 'date'],
   [/^timestamp.* with time zone$/, 'zoned'],
   [/^timestamp\b/, 'naive'],

@@ -3,6 +3,7 @@ import { isTime } from '../../sql/types.js';
 import type { Dialect, Operands, Primitives } from '../dialect.js';
 import { typeNamer } from '../native-types.js';
 import { anchored, JSON_TOKENS, NUMERAL, patternPrimitives } from '../patterns.js';
+import { PRINTED_BELOW, toDigits } from '../single-floats.js';
 import { aggregations, castWith, primitives, string, syntax, trimPrimitives } from '../standard.js';
 import { floatAggregations, floatInQuery, floatPrimitives } from './floats.js';
 import { epochMicros, readableTime, timePrimitives } from './times.js';
@@ -34,6 +35,15 @@ function allowingUuid(test: Primitives['eq']): Primitives['eq'] {
   };
 }
 
+/** With lambdas, since Trino is slow to plan a long CASE. A cast to JSON prints the digits that one to text drops. */
+function shortestDecimal(column: string): string {
+  // A parameter hides the column or table of its name.
+  const each = ['x', 'y'].find((name) => !column.toLowerCase().includes(`"${name}"`)) ?? 'z';
+  const roundings = `transform(ARRAY[6, 7, 8, 9], ${each} -> ${toDigits(column, each, typeName)})`;
+  const shortest = `filter(${roundings}, ${each} -> CAST(${each} AS REAL) = ${column})[1]`;
+  return `IF(ABS(${column}) BETWEEN ${PRINTED_BELOW} AND 1e39, ${shortest}, CAST(CAST(${column} AS JSON) AS DOUBLE))`;
+}
+
 export const dialect: Dialect = {
   ...syntax,
   typeName,
@@ -42,6 +52,10 @@ export const dialect: Dialect = {
   float: (value) => `DOUBLE '${value}'`,
   time: (value, type) =>
     type.kind === 'zoned' ? `TIMESTAMP '${formatLocal(value)} UTC'` : syntax.time(value, type),
+  other(value, { native = '' }) {
+    const [name] = /^(time|json|ipaddress)\b/.exec(native) ?? [];
+    return name ? `${name.toUpperCase()} ${string(value)}` : string(value);
+  },
   inQuery: floatInQuery,
   primitives: {
     ...primitives,
@@ -68,7 +82,7 @@ export const dialect: Dialect = {
   },
   // The spaces that pad a CHAR(n) are no part of its value.
   regular: (column, { kind }) =>
-    kind === 'text' ? `RTRIM(CAST(${column} AS VARCHAR), ' ')` : `CAST(${column} AS DOUBLE)`,
+    kind === 'text' ? `RTRIM(CAST(${column} AS VARCHAR), ' ')` : shortestDecimal(column),
   output(value, type) {
     if (type.kind === 'boolean') return `CAST(${value} AS INTEGER)`;
     return isTime(type) ? epochMicros(value, type) : value;
