@@ -1,8 +1,9 @@
-import { and, call, compare, isNotNull, isNull, literal, not, text } from '../../sql/build.js';
+import { and, call, compare, isNotNull, isNull, not, text } from '../../sql/build.js';
 import { anyCase, finds, fits, trimmed } from '../../sql/text.js';
 import type { Expr } from '../../sql/tree.js';
-import { BOOLEAN, FLOAT, TEXT } from '../../sql/types.js';
+import { BOOLEAN, TEXT } from '../../sql/types.js';
 import { everyRow } from '../coverage.js';
+import { nanOf } from '../floats.js';
 import { TEXTS } from '../metric.js';
 import { type Pair, pair } from './pairs.js';
 
@@ -12,7 +13,7 @@ const NO_BREAK_SPACE = '\u00a0';
 function isNotANumber(value: Expr): Expr {
   if (value.type.kind === 'text') return fits(trimmed(value, ASCII_SPACES), anyCase('NAN'));
   // On an engine without NaN, the literal stands for the greatest finite number.
-  return and(not(call('isFinite', BOOLEAN, [value])), compare('eq', value, literal('NaN', FLOAT)));
+  return and(not(call('isFinite', BOOLEAN, [value])), compare('eq', value, nanOf(value)));
 }
 
 const PAIRS: readonly Pair[] = [
@@ -57,7 +58,7 @@ const PAIRS: readonly Pair[] = [
     stem: 'NAN',
     where: 'the value is NaN, or text that says so in any case and with any whitespace around it',
     column: 'score',
-    accepts: { kinds: ['float', 'text'], label: 'a float or text' },
+    accepts: { kinds: ['float', 'decimal', 'text'], label: 'a float, a decimal or text' },
     holds: isNotANumber,
   },
 ];
