@@ -6,7 +6,7 @@ import { formatExpression } from '../parser/index.js';
 import * as sql from '../sql/build.js';
 import type { Rows } from '../sql/probe.js';
 import type { Expr } from '../sql/tree.js';
-import { isNumber, type SqlType, type TypeKind, typeLabel } from '../sql/types.js';
+import { INTEGER, isNumber, type SqlType, type TypeKind, typeLabel } from '../sql/types.js';
 import { bindCondition } from './expressions.js';
 import { findColumn, storedName } from './names.js';
 import { bindQuery, rootScope } from './queries.js';
@@ -142,6 +142,13 @@ function sideOf(
 ): Side {
   const exprs = columns.map(({ name, expr, span }, index) => {
     const { type } = expr;
+    // A flag that is stored as an integer is a number for a metric of numbers, and beside another number.
+    const beside = opposite ? opposite.columns.slice(index, index + 1) : columns;
+    const isBesideNumber = beside.some((other) => isNumber(other.expr.type));
+    const takesNumber = accepts?.kinds.includes('integer') ?? Boolean(opposite);
+    const takesBoolean = accepts?.kinds.includes('boolean') ?? true;
+    if (type.holdsIntegers && takesNumber && (isBesideNumber || !takesBoolean))
+      return sql.cast(expr, INTEGER);
     if (!accepts || accepts.kinds.includes(type.kind)) return expr;
     if (type.kind !== 'unknown') {
       throw fault('type', `${metric} needs ${accepts.label}, but ${name} is ${typeLabel(type)}`, {
