@@ -22,9 +22,14 @@ export async function stageParquet(files: readonly string[], job: Job): Promise<
   const options = `union_by_name = true, hive_partitioning = ${isPartitioned(schemas, job)}`;
   const from = `read_parquet(${list(files.map(exactPath))}, ${options})`;
   const described = await job.run(`DESCRIBE FROM ${from}`);
+  const misread = described.some(([, type]) => type === 'DOUBLE') ? await misreadDecimals(files, job) : [];
   return {
     from,
-    columns: described.map(([name, type]) => columnOf(String(name), String(type), job)),
+    columns: described.map(([name, type]) =>
+      type === 'DOUBLE' && misread.includes(folded(String(name)))
+        ? unreadable(String(name), job)
+        : columnOf(String(name), String(type), job),
+    ),
     locate: async (row) => `${job.spec.path}, row ${row}`,
   };
 }
@@ -33,6 +38,20 @@ export async function stageParquet(files: readonly string[], job: Job): Promise<
 function columnOf(name: string, type: string, { spec }: Job): StagedColumn {
   const isText = type === 'BLOB' && isDeclared(spec, name);
   return { name, sql: isText ? `decode(${identifier(name)})` : identifier(name), holds: 'typed' };
+}
+
+/** DuckDB reads a decimal of over 38 digits as a double, and as a wrong one unless its bytes are a multiple of 8. */
+async function misreadDecimals(files: readonly string[], { run }: Job): Promise<string[]> {
+  const rows = await run(`SELECT DISTINCT name FROM parquet_schema(${list(files.map(exactPath))})
+    WHERE precision > 38 AND (type = 'BYTE_ARRAY' OR CAST(type_length AS INTEGER) % 8 <> 0)`);
+  return rows.map(([name]) => folded(String(name)));
+}
+
+/** Only a query that reads a value of the column fails. */
+function unreadable(name: string, { spec }: Job): StagedColumn {
+  const message = `The column ${shown(name)} of ${spec.path} is a decimal that DuckDB would misread. Write it with at most 38 digits, or with 76`;
+  const sql = `CASE WHEN ${identifier(name)} IS NOT NULL THEN CAST(error(${literal(message)}) AS DOUBLE) END`;
+  return { name, sql, holds: 'typed' };
 }
 
 /** The type INT96 does not say whether it holds instants, as from Spark, or local times, as from Impala. */
