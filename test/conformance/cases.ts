@@ -1,5 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
 import { parse } from 'yaml';
+import { expandSweep } from './sweep.js';
 
 const FOLDER = new URL('cases/', import.meta.url);
 
@@ -10,14 +12,20 @@ export const SCHEMA = ONLY ? `conformance_${ONLY}` : 'conformance';
 
 /** See README.md in this folder for the form of a case. */
 export const CASES = (ONLY ? [`${ONLY}.yml`] : readdirSync(FOLDER)).flatMap((file) =>
-  parse(readFileSync(new URL(file, FOLDER), 'utf8')).map((entry, index) => {
+  parse(readFileSync(new URL(file, FOLDER), 'utf8')).map((given, index) => {
+    const entry = given.sweep ? { ...given, ...expandSweep(given) } : given;
     const prefix = `${file.replace('.yml', '')}_${index + 1}_`;
+    const named = (text) =>
+      text.replace(/(?<!\$)\$(\w+)/g, (_, name) =>
+        entry.file
+          ? `'${fileURLToPath(new URL(entry.file, import.meta.url))}'`
+          : `${SCHEMA}.${prefix}${name}`,
+      );
     const tables = Object.entries(entry.tables ?? {}).map(([name, table]) => ({
       name: prefix + name,
-      columns: Object.entries(table.columns),
+      columns: Object.entries(table.columns).map(([column, type]) => [column, named(type)]),
       rows: (table.rows ?? []).flatMap(expandRow),
     }));
-    const named = (text) => text.replace(/(?<!\$)\$(\w+)/g, `${SCHEMA}.${prefix}$1`);
     const definitions = (entry.metrics ?? [])
       .map((metric) => `CREATE DATA METRIC FUNCTION ${named(metric)}; `)
       .join('');
@@ -60,7 +68,8 @@ export function statementsFor({ tables, setup = [] }, engine, schema = SCHEMA) {
     const path = `${schema}.${name}`;
     const typeOf = (type) => engine.types[type] ?? type;
     const create = `CREATE TABLE ${path} (${columns.map(([column, type]) => `${engine.name(column)} ${typeOf(type)}`)})`;
-    const cell = (value, type) => (value === null ? 'NULL' : engine.value(String(value), type, typeOf(type)));
+    const cell = (value, type) =>
+      value === null ? 'NULL' : (value.sql ?? engine.value(String(value), type, typeOf(type)));
     const values = rows.map((row) => `(${row.map((value, index) => cell(value, columns[index][1]))})`);
     const insert = engine.insert?.(path, values, columns.length) ?? `INSERT INTO ${path} VALUES ${values}`;
     return rows.length > 0 ? [create, insert] : [create];

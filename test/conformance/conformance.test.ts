@@ -46,7 +46,8 @@ for (const [name, engine] of Object.entries(ENGINES)) {
 
     describe.each(cases)('$title', (entry) => {
       const runner = () => runners.get(entry.timezone);
-      if (entry.checks.length > 0) {
+      if (entry.once) it('packed', () => verifyChecks(runner(), entry));
+      else if (entry.checks.length > 0) {
         it('packed, with failing rows', () => verifyChecks(runner(), entry, { failingRows: 2000 }));
         it('one query a check', () => verifyChecks(runner(), entry, { isUnpacked: true }));
       }

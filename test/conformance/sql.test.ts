@@ -19,7 +19,7 @@ vi.mock('../../src/dialects/zone-offsets.js', async (original) => {
   };
 });
 
-const cases = CASES.filter(appliesTo('duckdb'));
+const cases = CASES.filter(appliesTo('duckdb')).filter(({ sweep, file }) => !sweep && !file);
 const topicOf = ({ title }) => title.split(':')[0];
 const topics = [...new Set(cases.map(topicOf))];
 const db = ENGINES.duckdb.url();
