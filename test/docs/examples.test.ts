@@ -1,8 +1,9 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { expect, it } from 'vitest';
 import { dmf } from '../cli/dmf.js';
-import { runOnce } from '../support/session.js';
+import { folderWith } from '../config/folder.js';
+import { NOW, runOnce } from '../support/session.js';
 
 const cwd = fileURLToPath(new URL('../..', import.meta.url));
 const read = (path) => readFileSync(`${cwd}/${path}`, 'utf8');
@@ -42,4 +43,26 @@ it('runs the examples of "Custom metrics" and "Failing rows and results"', async
     [['2026-10-02 00:00:00', null]],
     [['ORDERS', 'NONE', 1]],
   ]);
+});
+
+it('prints what "What never passes" shows, and forgets its group', async () => {
+  const [noValue, noGroup] = blocks('docs/verdicts.md', 'text');
+  const folder = folderWith({});
+  async function run(table, csv, check) {
+    writeFileSync(`${folder}/rows.csv`, csv);
+    writeFileSync(`${folder}/checks.sql`, `ALTER TABLE ${table} ADD DATA METRIC FUNCTION ${check};`);
+    const args = ['--table', `${table}=rows.csv`, '--now', NOW, '--store', '.dmf/history.db'];
+    return (await dmf(['run', 'checks.sql', ...args], { cwd: folder })).stdout;
+  }
+  const emails = 'INVALID_EMAIL_COUNT ON (email) EXPECTATION well_formed (VALUE = 0)';
+  expect(await run('customers', 'id,email\n1,\n', emails)).toContain(noValue);
+
+  const regions = 'ROW_COUNT ON () WITHIN GROUP (region) EXPECTATION some (VALUE > 0)';
+  await run('orders', 'region\nEU\nUS\n', regions);
+  expect((await run('orders', 'region\nUS\n', regions)).replace(/forget \w+/, 'forget ID')).toContain(
+    noGroup,
+  );
+  const [, pattern] = /^dmf forget "(.*)"$/m.exec(blocks('docs/verdicts.md', 'sh')[0]);
+  await dmf(['forget', pattern], { cwd: folder });
+  expect(await run('orders', 'region\nUS\n', regions)).toContain('OK: 1 passed');
 });

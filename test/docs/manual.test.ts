@@ -152,6 +152,17 @@ const EXAMPLES = {
     commands(withChecks),
     commands(withChecks),
   ],
+  'docs/verdicts.md': [
+    elsewhere('test/docs/examples.test.ts'),
+    async (text) => {
+      const world = worldOn(url, { 'dmf.yml': text });
+      expect(await succeeds(world, 'dmf run checks --db tenant', { TENANT_URL: url })).toContain(
+        'OK: 1 passed',
+      );
+    },
+    elsewhere('test/docs/examples.test.ts'),
+    elsewhere('test/docs/examples.test.ts'),
+  ],
 };
 
 it('knows how to run every example of the manual', () => {

@@ -1,6 +1,7 @@
 import type { Catalogue } from '../engine.js';
 import { IRREGULAR, nativeTypeReader, SINGLE } from '../native-types.js';
 import { dialect } from './dialect.js';
+import { restrictedTables } from './row-security.js';
 
 export const readPostgresType = nativeTypeReader([
   [/^json$/, 'other', { comparedAs: 'JSONB' }],
@@ -52,7 +53,8 @@ export const catalogue: Catalogue = {
            base.typtype = 'e' OR NOT COALESCE(c.collisdeterministic, true),
            r.relkind IN ('r', 'm') AND NOT r.relhassubclass AND r.relpages <= ${SMALL_PAGES},
            base.typtype = 'c',
-           CASE t.typtype WHEN 'd' THEN format_type(t.typbasetype, t.typtypmod) END
+           CASE t.typtype WHEN 'd' THEN format_type(t.typbasetype, t.typtypmod) END,
+           r.relrowsecurity OR r.relkind IN ('v', 'm')
     FROM ${RELATIONS}
     JOIN pg_catalog.pg_attribute a ON a.attrelid = r.oid AND a.attnum > 0 AND NOT a.attisdropped
     JOIN pg_catalog.pg_type t ON t.oid = a.atttypid
@@ -73,6 +75,10 @@ export const catalogue: Catalogue = {
       : type;
   },
   isSmall: ([, , isSmall]) => isSmall === 't',
+  rowSecurity: {
+    mayApply: (description) => description.at(-1) === 't',
+    query: (_, names) => restrictedTables(names),
+  },
   lastWrite: {
     signal: 'the commit time of its rows',
     caveat:

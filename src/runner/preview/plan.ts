@@ -33,5 +33,7 @@ export function planText(
     return `${heading.map(comment).join('\n')}\n${renderResult(queryOf(scan), engine === offline ? engine.dialect : connection.dialect, now)};\n`;
   });
   const assumed = [...assumptions].map((assumption) => `${comment(`Assumed: ${assumption}`)}\n`).join('');
-  return [assumed, ...queries].filter(Boolean).join('\n');
+  const unqueried = intents.filter(({ measurement }) => Object.keys(measurement.probes).length === 0);
+  const known = unqueried.map(({ title }) => `${comment(`No query is needed for ${title}`)}\n`).join('');
+  return [assumed, known, ...queries].filter(Boolean).join('\n');
 }

@@ -74,6 +74,16 @@
     - ["MIN ON (x) FILTER (x < 9) EXPECTATION e (VALUE >= 0)", 5, pass]
     - ["NAN_COUNT ON (x) EXPECTATION e (VALUE = 3)", 3, pass]
 
+- name: nor is it in a decimal column
+  only: [postgres]
+  tables:
+    t: { columns: { x: NUMERIC }, rows: [NaN, NaN, 5] }
+  checks:
+    - ["MIN ON (x) EXPECTATION e (VALUE >= 0)", 5, warn, only 1 of its 3 values]
+    - ["NEGATIVE_COUNT ON (x) EXPECTATION e (VALUE = 0)", 0, warn, only 1 of its 3 values]
+    - ["ACCEPTED_VALUES ON (x, x -> x > 0) EXPECTATION e (VALUE = 0)", 0, warn, only 1 of its 3 values]
+    - ["MIN ON (x) FILTER (x <> 'NaN'::FLOAT) EXPECTATION e (VALUE >= 0)", 5, pass]
+
 - name: each table that a check reads must have rows
   metrics:
     - >-
