@@ -76,7 +76,7 @@ test('reloads edited files, and keeps the old checks through a broken edit', asy
   ]);
 });
 
-test('keeps each group as an error while its table cannot be read, and drops one that is gone', async () => {
+test('keeps each group as an error while its table cannot be read, and drops one that is gone and forgotten', async () => {
   const metric = 'ROW_COUNT ON () WITHIN GROUP (id) EXPECTATION one (VALUE = 1)';
   const folder = folderWith({ 'checks.sql': scheduled("'a.csv'", '1 SECOND', metric), 'a.csv': rows(2) });
   const [first, second] = ['a.csv ROW_COUNT() [id = 0]', 'a.csv ROW_COUNT() [id = 1]'];
@@ -86,6 +86,8 @@ test('keeps each group as an error while its table cannot be read, and drops one
   const { items } = await served.untilStatuses({ [first]: 'error', [second]: 'error' });
   expect(items[0]).toMatchObject({ value: null, message: expect.stringContaining('does not exist') });
   served.write('a.csv', rows(1));
+  await served.untilStatuses({ [first]: 'pass', [second]: 'warn' });
+  await dmf(['forget', second], { cwd: folder });
   await served.untilStatuses({ [first]: 'pass' });
 });
 

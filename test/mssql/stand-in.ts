@@ -27,6 +27,8 @@ const SYSTEM_VIEWS = [
   'CREATE TABLE sys.objects (object_id INT, name TEXT, schema_id INT, type TEXT, is_ms_shipped INT)',
   `CREATE TABLE sys.columns (object_id INT, column_id INT, name TEXT, user_type_id TEXT, system_type_id TEXT,
      precision INT, scale INT)`,
+  'CREATE TABLE sys.security_policies (object_id INT, is_enabled INT)',
+  'CREATE TABLE sys.security_predicates (object_id INT, target_object_id INT, predicate_type INT)',
   'CREATE VIEW sys.types AS SELECT DISTINCT user_type_id, user_type_id AS name FROM sys.columns',
 ];
 

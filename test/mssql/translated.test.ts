@@ -4,7 +4,7 @@ import * as driver from '../../src/dialects/mssql/driver.js';
 import { appliesTo, CASES, SCHEMA } from '../conformance/cases.js';
 import { mssql } from '../conformance/engines/mssql.js';
 import { verifyChecks, verifyQuery } from '../conformance/suite.js';
-import { NOW, open } from '../support/session.js';
+import { add, NOW, open } from '../support/session.js';
 import { HAS_SQLGLOT, startSqlglot } from './sqlglot.js';
 import { standIn } from './stand-in.js';
 
@@ -35,6 +35,25 @@ describe.skipIf(!HAS_SQLGLOT)('SQL Server, through sqlglot and DuckDB', () => {
       it('one query a check', () => verifyChecks(runner(), entry, { isUnpacked: true }));
     }
     for (const query of entry.queries) it(query.text, () => verifyQuery(runner(), query));
+  });
+
+  it.each([
+    ['a filter predicate', 1, 0, 'warn'],
+    ['a block predicate', 1, 1, 'pass'],
+    ['a policy that is off', 0, 0, 'pass'],
+  ])('grades a table with %s', async (_, isEnabled, type, status) => {
+    const { name } = cases.flatMap(({ tables }) => tables).find(({ rows }) => rows.length > 0);
+    const catalog = await server.instance.connect();
+    await catalog.run(`INSERT INTO sys.objects VALUES (-1, 'policy', 1, 'SP', 0);
+      INSERT INTO sys.security_policies VALUES (-1, ${isEnabled});
+      INSERT INTO sys.security_predicates SELECT -1, object_id, ${type} FROM sys.objects WHERE name = '${name}'`);
+    const report = await runners
+      .get(undefined)
+      .run(add(`${SCHEMA}.${name}`, 'ROW_COUNT ON () EXPECTATION e (VALUE > 0)'));
+    await catalog.run(
+      "DELETE FROM sys.objects WHERE type = 'SP'; TRUNCATE sys.security_policies; TRUNCATE sys.security_predicates",
+    );
+    expect(report.checks).toMatchObject([{ status }]);
   });
 
   it('runs every query that it is sent', () => {

@@ -19,7 +19,8 @@ export const catalogue: Catalogue = {
   tables: (database) => `SELECT s.name, o.name FROM ${relations(database)} WHERE o.is_ms_shipped = 0`,
   // An alias type is read as the type under it. A CLR type has none.
   columns: (database, names) => `
-    SELECT s.name, o.name, c.name, COALESCE(base.name, own.name), c.precision, c.scale
+    SELECT s.name, o.name, c.name, COALESCE(base.name, own.name), c.precision, c.scale,
+           (SELECT COUNT(*) FROM ${sys(database, 'objects')} AS policy WHERE policy.type = 'SP')
     FROM ${relations(database)}
     JOIN ${sys(database, 'columns')} AS c ON c.object_id = o.object_id
     LEFT JOIN ${sys(database, 'types')} AS own ON own.user_type_id = c.user_type_id
@@ -32,7 +33,7 @@ export const catalogue: Catalogue = {
     ),
   // A filter predicate, of type 0, applies to every login. Only one with VIEW DEFINITION is shown it.
   rowSecurity: {
-    mayApply: () => true,
+    mayApply: ([, , , policies]) => Number(policies) > 0,
     query: (database, names) => `SELECT DISTINCT s.name, o.name, s.name + N'.' + o.name
       FROM ${relations(database)}
       JOIN ${sys(database, 'security_predicates')} AS f ON f.target_object_id = o.object_id AND f.predicate_type = 0

@@ -63,7 +63,7 @@
       ]
 
 - name: NaN is no number to judge
-  except: [mysql, mariadb, mssql]
+  only: [duckdb, postgres, trino]
   tables:
     t: { columns: { x: FLOAT }, rows: [NaN, NaN, NaN, 5, null] }
   checks:
