@@ -29,7 +29,7 @@ task.concurrency=1
 task.info.max-age=10s
 query.min-expire-age=30s
 CONF
-  launch env -C "$data" "$PROGRAMS/trino/bin/java" -Xms1G -Xmx1G -XX:+UseSerialGC -XX:MetaspaceSize=256M \
+  launch env -C "$data" "$PROGRAMS/trino/bin/java" -Xms2G -Xmx3G -XX:+UseSerialGC -XX:MetaspaceSize=256M \
     -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256M -Djdk.attach.allowAttachSelf=true \
     -Dfile.encoding=UTF-8 -Duser.timezone=Asia/Kathmandu -Dconfig="$data/config.properties" \
     -cp "$home/lib/*" io.trino.server.TrinoServer
