@@ -117,6 +117,9 @@ function endingOf(incident: Incident, run: Run): Ending | undefined {
   if (answer.series !== incident.key) return { event: 'recovered' };
   // A failure whose expectation was taken away has not healed.
   if (answer.status === 'measured' && statusOf(incident) !== 'error') return { event: 'retired' };
+  // Where two names differ only in case and the first is removed, the second takes over its id.
+  const { name } = incident.results[0];
+  if (name !== answer.name && name.toLowerCase() === answer.name.toLowerCase()) return { event: 'retired' };
   return { event: 'recovered', result: abridged(answer) };
 }
 

@@ -1,4 +1,3 @@
-import type { Member } from '../core/report.js';
 import { unpackDetails } from './details.js';
 import type { Observation } from './observation.js';
 import { readSeries, type StoredSeries } from './read.js';
@@ -58,13 +57,6 @@ export function forgetSeries(sqlite: Sqlite, rows: readonly number[]): void {
 export function readRetired(sqlite: Sqlite, watcher: string): Map<string, number> {
   const from = 'FROM _current c CROSS JOIN _series s ON s.id = c.series WHERE is_retired = 1 AND watcher = ?';
   return new Map(sqlite.selectTexts<[string, number]>(['s.key', 'c.at'], from, watcher));
-}
-
-/** By the row of their series. */
-export function readMembers(sqlite: Sqlite): Map<number, Member> {
-  const member = "json_extract(background, '$.member')";
-  const from = `FROM _current WHERE is_retired = 0 AND instr(background, '"member":') > 0 AND ${member} IS NOT NULL`;
-  return new Map(sqlite.selectTexts<[number, Member]>(['series', member], from));
 }
 
 type Text = string | null;

@@ -4,7 +4,8 @@ import type { Member } from '../core/report.js';
 import { storeFault } from './faults.js';
 import { createFile, openFile, versionOf } from './file.js';
 import { readHours, type StoredHour } from './hours.js';
-import { type Latest, readLatest, readMembers, retire } from './latest.js';
+import { type Latest, readLatest, retire } from './latest.js';
+import { memberOf } from './members.js';
 import type { Observation } from './observation.js';
 import {
   type Extent,
@@ -56,12 +57,9 @@ export class Store {
 
   /** The groups, tables and pipelines that were listed at some run, and have not been retired. */
   members(): { id: string; member: Member }[] {
-    return this.atOnce(() => {
-      const members = this.within('read', readMembers);
-      return this.series().flatMap(({ id, row, isOfAnotherFolder }) => {
-        const member = members?.get(row);
-        return member && !isOfAnotherFolder ? { id, member } : [];
-      });
+    return this.latest().flatMap((latest) => {
+      const member = !latest.stored.isOfAnotherFolder && memberOf(latest);
+      return member ? { id: latest.series, member } : [];
     });
   }
 

@@ -1,7 +1,7 @@
 // How much a measurement had to judge. The grader turns a pass on too little into a warning.
 
 import type { Exact } from '../core/exact.js';
-import { choose, count, integer, isNotNull, not, rowCount, sum } from '../sql/build.js';
+import { choose, count, integer, isNotNull, not, onlyIf, or, rowCount, sum } from '../sql/build.js';
 import type { Probe, Rows } from '../sql/probe.js';
 import type { Aggregate, Expr } from '../sql/tree.js';
 import { INTEGER } from '../sql/types.js';
@@ -24,6 +24,10 @@ export const everyNumber = ({ rows, column }: Column): Basis => ({
   rows,
   values: { rows, column, needsNumbers: true },
 });
+
+/** Of a metric that judges a row if any of these is not NULL. */
+export const anyOf = (rows: Rows, values: readonly Expr[]): Basis =>
+  everyValue({ rows, column: onlyIf(or(...values.map(isNotNull)), integer(1)) });
 
 /** Of a metric that is NULL where it has no value to judge. It counts nothing beside, so that an index can answer. */
 export const anyValue = ({ rows }: Column): Basis => ({ rows, isProvenBy: (value) => value !== null });

@@ -1,7 +1,9 @@
 import type { PipelineSettings, PipelinesSettings } from '../config/pipelines.js';
 import { type Diagnostic, DmfError, diagnostic, diagnosticsOf, fault, notice } from '../core/diagnostic.js';
 import { glob } from '../core/glob.js';
+import type { Cell } from '../core/report.js';
 import { didYouMean } from '../core/suggest.js';
+import { ANY_PIPELINES } from '../history/members.js';
 import type { RunOptions, Workspace } from '../runner/index.js';
 import { missingMembers } from '../runner/measure/missing.js';
 import { Prober } from '../runner/measure/prober.js';
@@ -39,8 +41,19 @@ export async function gather(tables: Tables, settings: PipelinesSettings, option
   ];
   const family = idOf({ connection: metadata, key: JSON.stringify(source) });
   const present = [...records.keys()].map((pipeline) => [pipeline]);
-  const lost = await missingMembers(options.history, family, present, tables.run.measuredAt);
-  const missing = new Map(lost.map((member) => [String(member.key[0]), member]));
+  const identityOf = (pipeline: string) => {
+    // Two databases never share a series, whichever of the two tables they hold.
+    const { connection = metadata, searchPath = [] } = dataHome(workspace, settings.data.get(pipeline)) ?? {};
+    return { connection, key: JSON.stringify([...source, pipeline, ...searchPath]) };
+  };
+  const idOfKey = ([pipeline]: readonly Cell[]) => idOf(identityOf(String(pipeline)));
+  const lostFrom = (list: string) =>
+    missingMembers(options.history, list, idOfKey, present, tables.run.measuredAt);
+  // One that needs no row may never have had one.
+  const older = (await lostFrom(ANY_PIPELINES)).filter(({ key }) => !settings.data.has(String(key[0])));
+  const missing = new Map(
+    [...older, ...(await lostFrom(family))].map((member) => [String(member.key[0]), member]),
+  );
 
   const names = chosen(
     [...new Set([...records.keys(), ...settings.data.keys(), ...missing.keys()])],
@@ -49,9 +62,7 @@ export async function gather(tables: Tables, settings: PipelinesSettings, option
   );
   const known = names.map((pipeline): Facts => {
     const entry = settings.data.get(pipeline);
-    // Two databases never share a series, whichever of the two tables they hold.
-    const { connection = metadata, searchPath = [] } = dataHome(workspace, entry) ?? {};
-    const key = JSON.stringify([...source, pipeline, ...searchPath]);
+    const { connection, key } = identityOf(pipeline);
     return {
       id: idOf({ connection, key }),
       name: pipeline,

@@ -139,6 +139,11 @@ const STORIES = {
       [2, run(result('b', 'measured')), 'page: retired b'],
       [3, drop('a', 'b')],
     ],
+    'a check that takes over the id of its namesake is no recovery': [
+      ALL,
+      [0, run(fail('a')), 'page: opened a'],
+      [1, run(pass('a', 'realtime', { name: 'A' })), 'page: retired a'],
+    ],
     'a run that reports late changes nothing': [
       ALL,
       [5, run(fail('a')), 'page: opened a'],

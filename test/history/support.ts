@@ -42,6 +42,12 @@ export function query(path: string, sql: string): Record<string, unknown>[] {
   }
 }
 
+export function execute(path: string, sql: string): void {
+  const database = new Libsql(path);
+  database.exec(sql);
+  database.close();
+}
+
 /** Builds `writer.ts` for a process of its own, and gives its path. */
 export function writerScript(): string {
   const here = (path: string) => fileURLToPath(new URL(path, import.meta.url));

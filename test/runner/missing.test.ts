@@ -1,12 +1,12 @@
 // A group, a table or a pipeline that disappears must not look as if it had healed.
 import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { Store } from '../../src/history/store.js';
 import { createRunner } from '../../src/index.js';
 import { dmf } from '../cli/dmf.js';
 import { folderWith } from '../config/folder.js';
-import { query } from '../history/support.js';
+import { execute, query } from '../history/support.js';
 import { scheduled, serve } from '../monitor/serve.js';
 import { freshFolder, metadata, pipelines } from '../pipelines/support.js';
 import { httpReceiver } from '../support/receivers.js';
@@ -56,7 +56,7 @@ describe('a group that stops', () => {
       expect(checks.find(({ group }) => group.region === 'US')).toMatchObject({
         id,
         value: null,
-        message: expect.stringMatching(new RegExp(`last seen at ${NOW}.*dmf forget ${id}$`)),
+        message: expect.stringMatching(new RegExp(`last seen at ${NOW}.*dmf forget ${id}`)),
       });
     }
     expect(statuses(await run(7.1, table('EU', 'EU') + check))).toEqual({ EU: 'pass' });
@@ -134,6 +134,29 @@ it('a table that is dropped from its schema stays as a result', async () => {
     's.c': 'fail',
   });
   expect(statuses(await run(8, schema(['a', 1])))).toEqual({ 's.a': 'pass' });
+});
+
+it('what a store lists without its members is missed too', async () => {
+  const { run, store } = timeline();
+  const text = (tables, ...regions) => `CREATE SCHEMA s; ${table(...regions)} ${tables}
+    ${add('t', 'ROW_COUNT ON () FILTER (n IN (-1)) WITHIN GROUP (region, n) EXPECTATION e (VALUE > 1)')}
+    ALTER SCHEMA s ADD DATA METRIC FUNCTION ROW_COUNT ON () EXPECTATION e (VALUE > 0);`;
+  const cwd = dirname(store);
+  const listed = (...rows) => pipelines({ metadata: metadata(...rows) }, {}, ['--store', store], { cwd });
+  await run(0, text('CREATE TABLE gone (a INT);', 'EU', 'EU', "it''s, x = 1]"));
+  await listed({ name: 'kept' }, { name: 'late', succeeded: 500 });
+  execute(store, "UPDATE _current SET background = json_remove(background, '$.member', '$.result')");
+  expect(statuses(await run(1, text('', 'EU', 'EU')))).toEqual({
+    EU: 'pass',
+    "it's, x = 1]": 'fail',
+    's.t': 'pass',
+    's.gone': 'fail',
+  });
+  expect((await listed({ name: 'kept' })).first).toMatchObject({
+    name: 'late',
+    status: 'CRITICAL',
+    tier: 'hourly',
+  });
 });
 
 it('a pipeline whose row is deleted stays, with its owner and tier', async () => {

@@ -78,6 +78,20 @@ it('joins two spellings of one table into one result, with the expectations of b
   expect(ids(report)).toEqual(ids(await runOnce(table + first)));
 });
 
+it.each([
+  ['DROP DATA METRIC FUNCTION ROW_COUNT ON ()', 0],
+  ['MODIFY DATA METRIC FUNCTION ROW_COUNT ON () SUSPEND', 0],
+  [
+    'MODIFY DATA METRIC FUNCTION ROW_COUNT ON () SUSPEND; ALTER TABLE t MODIFY DATA METRIC FUNCTION ROW_COUNT ON () RESUME',
+    1,
+  ],
+])('%s reaches both spellings of one table', async (change, count) => {
+  const { checks } = await runOnce(
+    `CREATE TABLE t (a INT); ${rows('t')}${rows('T')} ALTER TABLE t ${change}`,
+  );
+  expect(checks).toHaveLength(count);
+});
+
 describe.skipIf(!POSTGRES)('on PostgreSQL', () => {
   let db;
   beforeAll(async () => {
@@ -167,6 +181,14 @@ describe.skipIf(!POSTGRES)('on PostgreSQL', () => {
     const report = await runOnce(rows('rental') + rows('customer'), { db: db + path }, { select: [pattern] });
     expect(report.checks.map(({ table }) => table)).toEqual(tables);
     expect(report.diagnostics.map(({ code }) => code)).toEqual(tables.length > 0 ? [] : ['nothing-to-run']);
+  });
+
+  it('a group of a 32-bit float has the id of its exact value', async () => {
+    const idOf = async (type) => {
+      await ask(db, `DROP TABLE IF EXISTS scores; CREATE TABLE scores AS SELECT 0.1::real::${type} AS r`);
+      return ids(await runOnce(add('scores', 'ROW_COUNT ON () WITHIN GROUP (r)'), { db }));
+    };
+    expect(await idOf('real')).toEqual(await idOf('float8'));
   });
 
   it('SCHEMA_CHANGE_COUNT needs no rows', async () => {

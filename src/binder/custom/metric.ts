@@ -1,7 +1,13 @@
 import { fault } from '../../core/diagnostic.js';
-import { everyRow } from '../../metrics/coverage.js';
-import type { Metric } from '../../metrics/metric.js';
-import type { CreateMetric, Identifier, Query, TableName } from '../../parser/index.js';
+import { anyOf, everyRow } from '../../metrics/coverage.js';
+import type { Basis, Input, Metric } from '../../metrics/metric.js';
+import {
+  type CreateMetric,
+  descendants,
+  type Identifier,
+  type Query,
+  type TableName,
+} from '../../parser/index.js';
 import { canonical, matches, storedName } from '../names.js';
 import { tablesIn } from '../references.js';
 import type { Environment } from '../scope.js';
@@ -55,11 +61,31 @@ export function customMetric(definition: Definition, namespace: readonly string[
   const within = (environment: Pick<Environment, 'table'>): Metric => ({
     ...described,
     measure: (input) => bindBody(definition, input, environment).measurement,
-    judges: (input) => bindBody(definition, input, environment).basis ?? everyRow(input),
+    judges: (input) => bindBody(definition, input, environment).basis ?? basisOf(definition, input),
     failingRows: (input) => bindBody(definition, input, environment).failingRows,
   });
   const lookups = body ? tablesIn(body).filter((table) => !isArgument(table)) : [];
   return { ...within(NO_TABLES), ...definition, path: [...namespace, described.name], lookups, within };
+}
+
+/** By these, a body has its own say on NULLs. */
+const JUDGES_NULL = /^(COUNT|COALESCE|DECODE|NVL2?|.*NULL)$/i;
+
+/** A body judges the values of the columns that it names, unless it looks for NULLs. */
+function basisOf({ statement, body }: Definition, input: Input): Basis {
+  const nodes = body ? [...descendants(body)] : [];
+  const judgesNull = nodes.some(
+    (node) =>
+      node.kind === 'isNull' ||
+      node.kind === 'isDistinct' ||
+      (node.kind === 'call' &&
+        JUDGES_NULL.test(node.name.at(-1)?.name ?? '') &&
+        node.arguments.some(({ kind }) => kind !== 'number')),
+  );
+  const names = nodes.flatMap((node) => (node.kind === 'column' ? node.parts.slice(-1).map(canonical) : []));
+  const declared = statement.parameters[0]?.columns.map(({ name }) => canonical(name)) ?? [];
+  const named = input.columns.filter((_, index) => names.includes(declared[index] ?? ''));
+  return judgesNull || named.length === 0 ? everyRow(input) : anyOf(input.rows, named);
 }
 
 const NO_TABLES: Pick<Environment, 'table'> = {

@@ -1,9 +1,13 @@
 import { fault } from '../../core/diagnostic.js';
 import { max, rowCount } from '../../sql/build.js';
-import { everyRow, everyValue, noRows } from '../coverage.js';
+import type { Expr } from '../../sql/tree.js';
+import { anyOf, everyRow, noRows } from '../coverage.js';
 import { counted, probe, scan } from '../measurement.js';
 import type { Metric, Side } from '../metric.js';
 import { projected } from '../passes.js';
+
+const alternativesOf = (test: Expr): Expr[] =>
+  test.kind === 'call' && test.op === 'or' ? test.args.flatMap(alternativesOf) : [test];
 
 export const ROW_COUNT: Metric = {
   name: 'ROW_COUNT',
@@ -14,7 +18,7 @@ export const ROW_COUNT: Metric = {
   // A filter is a test of each row of the table.
   judges({ rows }) {
     if (!rows.where) return { rows };
-    const whole = everyValue({ rows: { ...rows, where: undefined }, column: rows.where });
+    const whole = anyOf({ ...rows, where: undefined }, alternativesOf(rows.where));
     return { ...whole, isProvenBy: (count) => !count?.isZero() };
   },
   measure: ({ rows }) => scan(rows, { count: rowCount() }, ({ count }) => counted(count)),

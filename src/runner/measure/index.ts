@@ -95,23 +95,30 @@ export async function measureTasks(tables: Tables, tasks: readonly Task[], optio
   async function missingGroups(task: Task, bound: BoundTask, results: readonly CheckResult[]) {
     if (!task.grouping || !bound.keepsGroups?.()) return [];
     const present = results.flatMap((result) => (result.group ? [groupOf(task, result) ?? []] : []));
-    const members = await missingMembers(options.history, idOf(task), present, tables.run.measuredAt);
+    const members = await missingMembers(
+      options.history,
+      idOf(task),
+      (key) => idOf(task, key),
+      present,
+      tables.run.measuredAt,
+    );
     return members.map((member) =>
       missingResult(task, member, 'This group has no rows any more.', member.key),
     );
   }
 
-  async function resultsOf(task: Task, binding: ReturnType<Task['bind']>, prober: Asker) {
-    if (task.origin?.missing)
+  async function resultsOf(unbound: Task, binding: ReturnType<Task['bind']>, prober: Asker) {
+    if (unbound.origin?.missing)
       return [
         missingResult(
-          task,
-          task.origin.missing,
+          unbound,
+          unbound.origin.missing,
           'This table is no longer in its schema, or the login cannot see it.',
         ),
       ];
     const bound = await binding;
-    if (!bound) return skip(task);
+    if (!bound) return skip(unbound);
+    const task = { ...unbound, groupTypes: bound.rows.groups.map(({ type }) => type) };
     const results = await complete(task, bound, await measure(task, bound, prober));
     const { measuredTable } = bound;
     return [...results, ...(await missingGroups(task, bound, results))].map((result) =>

@@ -7,10 +7,14 @@ import type { History } from '../history.js';
 const KEPT_DAYS = 7;
 const DAY_MS = SECONDS_IN.day * 1000;
 
-/** What a family had at its stored runs of the last days, and has no more. Older members are forgotten. */
+/**
+ * What a family had at its stored runs of the last days, and has no more. Older members are forgotten.
+ * `idOf` gives a member's id where that is known beforehand, which guards against one that was read wrongly from its name.
+ */
 export async function missingMembers(
   history: History | undefined,
   family: string,
+  idOf: (key: readonly Cell[]) => string | undefined,
   present: readonly (readonly Cell[])[],
   measuredAt: string,
 ): Promise<Member[]> {
@@ -19,7 +23,7 @@ export async function missingMembers(
   for (const { id, member } of (await history?.members(family)) ?? []) {
     const days = (Date.parse(measuredAt) - Date.parse(member.seenAt)) / DAY_MS;
     // A run as of an earlier day cannot miss what came later.
-    if (keys.has(keyOf(member.key)) || days < -1) continue;
+    if (keys.has(keyOf(member.key)) || days < -1 || (idOf(member.key) ?? id) !== id) continue;
     if (days > KEPT_DAYS) history?.forget(id);
     else missing.push(member);
   }
@@ -33,5 +37,5 @@ export function seenMember(family: string, key: readonly Cell[], status: Status,
 /** `loss` is a sentence that says what is missing. */
 export function missingMessage(loss: string, { seenAt, wasFailing }: Member, id: string): string {
   const seen = `It was last seen at ${seenAt.replace(/\.\d+Z$/, 'Z')}${wasFailing ? ', when it was failing' : ''}`;
-  return `${loss} ${seen}, and is reported for ${KEPT_DAYS} days from then. If that is intended, run: dmf forget ${id}`;
+  return `${loss} ${seen}, and is reported for ${KEPT_DAYS} days from then. If that is intended, end it with \`dmf forget ${id}\`.`;
 }

@@ -10,13 +10,17 @@ import { Tables } from '../servers/tables.js';
 import { bindCheck } from './checks.js';
 import { onEachTable } from './schemas.js';
 
-export const needsResolving = (check: Check): boolean => isOnSchema(check) || check.spelling !== undefined;
+export const needsResolving = (check: Check): boolean =>
+  isOnSchema(check) || Boolean(check.spelling ?? check.endedSpellings);
 
 /** Gives an association on a schema to each of its tables, and joins the checks that turn out to measure the same. */
 export async function resolveChecks(run: Run, checks: readonly Check[], history?: History): Promise<Check[]> {
   if (!checks.some(needsResolving)) return [...checks];
+  const tables = new Tables(run);
   const expanded = await Promise.all(
-    checks.map((check) => (isOnSchema(check) ? onEachTable(run, check, history) : check)),
+    checks.map((check) =>
+      isOnSchema(check) ? onEachTable(run, check, history) : unlessEnded(tables, check),
+    ),
   );
   const all = expanded.flat();
   const alike = new Map<string, Check[]>();
@@ -24,9 +28,17 @@ export async function resolveChecks(run: Run, checks: readonly Check[], history?
     const key = foldedKey(check);
     alike.set(key, [...(alike.get(key) ?? []), check]);
   }
-  const joined = await Promise.all([...alike.values()].map((some) => joinSame(new Tables(run), some)));
+  const joined = await Promise.all([...alike.values()].map((some) => joinSame(tables, some)));
   const replacements = new Map(joined.flat());
   return all.flatMap((check) => replacements.get(check) ?? []);
+}
+
+async function unlessEnded(tables: Tables, check: Check): Promise<Check[]> {
+  if (!check.endedSpellings) return [check];
+  const [own, ...ended] = await Promise.all(
+    [check, ...check.endedSpellings].map((each) => subjectOf(tables, each)),
+  );
+  return ended.includes(own) ? [] : [check];
 }
 
 /** Of several checks that would have one id, the first keeps it: a table's own, then that of a name without quotes. */

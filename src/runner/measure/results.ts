@@ -5,8 +5,15 @@ import type { Group } from './readings.js';
 import type { Task } from './task.js';
 
 /** Two databases never share an id, and renaming a connection changes none. */
-export function idOf({ connection, key }: Pick<Task, 'connection' | 'key'>, group?: Group): string {
-  const identity = JSON.stringify([connection.target.description, key, group]);
+export function idOf(
+  { connection, key, groupTypes }: Pick<Task, 'connection' | 'key' | 'groupTypes'>,
+  group?: Group,
+): string {
+  // Stored ids know a 32-bit float by its exact value, not by its shortest decimal.
+  const cells = group?.map((cell, index) =>
+    groupTypes?.[index]?.isSingle && typeof cell === 'number' ? Math.fround(cell) : cell,
+  );
+  const identity = JSON.stringify([connection.target.description, key, cells]);
   return hash('sha256', identity).slice(0, 12);
 }
 

@@ -43,6 +43,7 @@ export async function onEachTable(run: Run, check: Check, history?: History): Pr
   const missing = await missingMembers(
     history,
     family,
+    () => undefined,
     tables.map((table) => [table]),
     run.measuredAt,
   );

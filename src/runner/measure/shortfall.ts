@@ -16,7 +16,7 @@ export function shortfallOf({ value, coverage }: Reading, mayBeEmpty: MayBeEmpty
   const empty = emptyTables.find(({ rows }) => !mayBeEmpty(rows));
   if (empty)
     return empty.label
-      ? `${empty.label} has no rows to compare with`
+      ? `the table ${empty.label} has no rows to compare with`
       : 'there are no rows, so this check shows nothing';
   if (emptyTables.some(({ label }) => label === undefined)) return undefined;
   // A NULL passes only where an expectation asks for it by name.

@@ -4,6 +4,7 @@ import type { Measurement } from '../../metrics/metric.js';
 import type { Expression } from '../../parser/index.js';
 import type { Rows } from '../../sql/probe.js';
 import type { Select } from '../../sql/tree.js';
+import type { SqlType } from '../../sql/types.js';
 import type { Sensitivity } from '../../trend/index.js';
 import type { Connection } from '../servers/connection.js';
 import type { Tables } from '../servers/tables.js';
@@ -19,6 +20,8 @@ export interface Task {
   readonly subject: Pick<CheckResult, 'table' | 'metric' | 'columns' | 'arguments' | 'filter' | 'unit'>;
   readonly expectations: readonly Criterion[];
   readonly grouping?: { readonly columns: readonly string[]; readonly limit?: number };
+  /** Known once it is bound. */
+  readonly groupTypes?: readonly SqlType[];
   /** Present when its past decides too. */
   readonly sensitivity?: Sensitivity;
   readonly place: { readonly file?: string; readonly span: Span };

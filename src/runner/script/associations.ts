@@ -57,7 +57,23 @@ export class Associations {
 
   drop(target: Target, use: MetricUse, site: Site): void {
     if (target.ifExists && this.meantBy(target, use, site).length === 0) return;
-    for (const check of this.find(target, use, site)) this.byKey.delete(checkKey(check));
+    for (const check of this.find(target, use, site)) {
+      this.byKey.delete(checkKey(check));
+      this.tellOtherSpellings(check, true);
+    }
+  }
+
+  private tellOtherSpellings(check: Check, isEnded: boolean): void {
+    for (const [key, other] of this.byKey) {
+      if (
+        key === checkKey(check) ||
+        !(other.spelling ?? check.spelling) ||
+        foldedKey(other) !== foldedKey(check)
+      )
+        continue;
+      const others = other.endedSpellings?.filter((ended) => checkKey(ended) !== checkKey(check)) ?? [];
+      this.byKey.set(key, { ...other, endedSpellings: isEnded ? [...others, check] : others });
+    }
   }
 
   /** OR REPLACE keeps the associations of the metric that it replaces, so they have to fit the new one. */
@@ -88,7 +104,11 @@ export class Associations {
 
   /** IF EXISTS excuses nothing here: an expectation that joined no association would never be graded. */
   modify(target: Target, use: MetricUse, change: Change, site: Site): void {
-    for (const check of this.find(target, use, site)) this.replace(check, changed(check, change));
+    for (const check of this.find(target, use, site)) {
+      this.replace(check, changed(check, change));
+      if (change.kind === 'suspend' || change.kind === 'resume')
+        this.tellOtherSpellings(check, change.kind === 'suspend');
+    }
   }
 
   private replace(check: Check, modified: Check): void {

@@ -26,6 +26,8 @@ export interface Check {
   readonly origin?: Check;
   /** Tells it from an earlier check whose names differ only in case: on some engines they are other names. */
   readonly spelling?: string;
+  /** Other spellings of it that were dropped or suspended. It goes with one that turns out to be the same. */
+  readonly endedSpellings?: readonly Check[];
   /** Of a table that its schema held at an earlier run, and holds no more. */
   readonly missing?: Member;
 }

@@ -2,6 +2,8 @@
   metrics:
     - below_zero (t TABLE(n NUMBER)) RETURNS NUMBER AS 'SELECT COUNT(*) FROM t WHERE n < 0'
     - unset (t TABLE(n NUMBER)) RETURNS NUMBER AS 'SELECT COUNT_IF(n IS NULL) FROM t'
+    - summed (t TABLE(n NUMBER)) RETURNS NUMBER AS 'SELECT SUM(CASE WHEN n < 0 THEN 1 ELSE 0 END) FROM t'
+    - filled (t TABLE(n NUMBER)) RETURNS NUMBER AS 'SELECT COUNT(n) FROM t'
   tables:
     t:
       columns: { id: INTEGER, v: TEXT, n: INTEGER, m: INTEGER, g: TEXT }
@@ -28,6 +30,10 @@
     - ["ROW_COUNT ON () FILTER (m < 0) EXPECTATION e (VALUE = 0)", 0, pass]
     - ["below_zero ON (n) EXPECTATION e (VALUE = 0)", 0, warn, has a value to judge]
     - ["below_zero ON (m) EXPECTATION e (VALUE = 0)", 0, pass]
+    - ["summed ON (n) EXPECTATION e (VALUE = 0)", 0, warn, has a value to judge]
+    - ["summed ON (m) EXPECTATION e (VALUE = 0)", 0, pass]
+    - ["filled ON (n) EXPECTATION e (VALUE = 0)", 0, pass]
+    - ["ROW_COUNT ON () FILTER (id < 0 OR n < 0) EXPECTATION e (VALUE = 0)", 0, pass]
     - ["unset ON (n) EXPECTATION e (VALUE = 2)", 2, pass]
     - ["NOT_NULL_COUNT ON (v) EXPECTATION e (VALUE = 0)", 0, pass]
     - [
