@@ -29,22 +29,27 @@ export const MODES = {
 
 /**
  * The mode that a URL names, if any. `more` has an engine's own options. Each overrides `ssl` and those before it,
- * and `sslmode` overrides all. One that would override a stronger request is refused.
+ * and `sslmode` overrides all. One that would override a stronger request is refused, except that `sslmode`
+ * replaces `ssl` outright, as released URLs rely on.
  */
 function namedTlsMode(url: ServerUrl, more: Record<string, TlsModes> = {}): TlsMode | undefined {
-  const requests = Object.entries<TlsModes>({ ssl: MODES, ...more, sslmode: more.sslmode ?? MODES }).flatMap(
-    ([name, modes]) =>
-      url.written(name).flatMap((value) => {
-        const known = value.toLowerCase();
-        if (!Object.hasOwn(modes, known))
-          throw fault('usage', `There is no ${name} ${value}`, {
-            hint: `Use one of ${Object.keys(modes).join(', ')}.`,
-          });
-        const mode = modes[known];
-        // ssl=true asks for encryption, and leaves it to another option to say how much is verified.
-        const least = name === 'ssl' && known === 'true' ? 'unverified' : mode;
-        return mode && least ? [{ text: `${name}=${value}`, mode, least }] : [];
-      }),
+  const options = {
+    ...(!url.options.has('sslmode') && { ssl: MODES }),
+    ...more,
+    sslmode: more.sslmode ?? MODES,
+  };
+  const requests = Object.entries<TlsModes>(options).flatMap(([name, modes]) =>
+    url.written(name).flatMap((value) => {
+      const known = value.toLowerCase();
+      if (!Object.hasOwn(modes, known))
+        throw fault('usage', `There is no ${name} ${value}`, {
+          hint: `Use one of ${Object.keys(modes).join(', ')}.`,
+        });
+      const mode = modes[known];
+      // ssl=true asks for encryption, and leaves it to another option to say how much is verified.
+      const least = name === 'ssl' && known === 'true' ? 'unverified' : mode;
+      return mode && least ? [{ text: `${name}=${value}`, mode, least }] : [];
+    }),
   );
   const last = requests.at(-1);
   const stronger =

@@ -3,22 +3,20 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { loadSettings } from '../../src/config/load.js';
 import { settingsOf as mysqlSettings } from '../../src/dialects/mysql/settings.js';
+import { withEnvironment } from '../../src/dialects/postgres/environment.js';
 import { parse, settingsOf } from '../../src/dialects/postgres/settings.js';
 import { closedPort } from '../support/network.js';
 import { outcome, scratchFolder, targetOf } from './logins.js';
 
 describe.each(['postgres', 'mysql', 'trino', 'mssql'])('%s', (scheme) => {
-  it.each([
-    'ssl=true&sslmode=disable',
-    'sslmode=prefer&ssl=true',
-    'sslmode=verify-full&sslmode=disable',
-    'sslmode=require&SSLMODE=no-verify',
-    'ssl=true&ssl=false',
-  ])('refuses %s, where the weaker option would win', (options) =>
-    expect(targetOf(`${scheme}://h/d?${options}`)).rejects.toThrow(/has both/),
+  it.each(['sslmode=verify-full&sslmode=disable', 'sslmode=require&SSLMODE=no-verify', 'ssl=true&ssl=false'])(
+    'refuses %s, where the weaker option would win',
+    (options) => expect(targetOf(`${scheme}://h/d?${options}`)).rejects.toThrow(/has both/),
   );
 
   it.each([
+    'ssl=true&sslmode=disable',
+    'sslmode=disable&ssl=true',
     'ssl=true&sslmode=no-verify',
     'ssl=true&sslmode=require',
     'sslmode=disable&sslmode=require',
@@ -80,21 +78,75 @@ it('connect_timeout=0 outlasts any wait, and still fits a timer', () => {
   expect(connectMilliseconds).toBeLessThan(2 ** 31 - 1000);
 });
 
+const settingsIn = (env, url = 'postgres://') => settingsOf(parse(withEnvironment(url, parse(url), env)));
+
+it('a negative PGCONNECT_TIMEOUT is no limit', () =>
+  expect(settingsIn({ PGCONNECT_TIMEOUT: '-1' }).connectMilliseconds).toBeGreaterThan(7 * 86_400_000));
+
+it('a Unix socket has no TLS for PGSSLSNI=0 to concern', () =>
+  expect(settingsIn({ PGHOST: '/nowhere', PGSSLMODE: 'require', PGSSLSNI: '0' }).servers).toHaveLength(1));
+
+describe('PGSERVICE', () => {
+  function files(text) {
+    const HOME = scratchFolder();
+    writeFileSync(join(HOME, '.pg_service.conf'), text);
+    writeFileSync(join(HOME, 'other'), '[shop]\ndbname=other');
+    writeFileSync(join(HOME, 'pg_service.conf'), '[shop]\ndbname=system\nuser=system');
+    return { HOME, PGSYSCONFDIR: HOME, PGSERVICE: 'shop' };
+  }
+
+  it('yields to the URL, and wins over other variables', () => {
+    const own =
+      'host=db\r\n  port=7\nport=8\n\n# note\ndbname=x\npassword=a=b#c\nkeepalives=1\nsslmode=verify-full';
+    const env = {
+      ...files(`[shop2]\nhost=no\n[shop]\n${own}\n[next]\nuser=no`),
+      PGHOST: 'no',
+      PGUSER: 'ann',
+    };
+    expect(settingsIn({ ...env, PGSSLMODE: 'disable' }, 'postgres:///d')).toMatchObject({
+      servers: [{ host: 'db', port: 7 }],
+      database: 'd',
+      user: 'ann',
+      password: 'a=b#c',
+      tls: 'verified',
+    });
+  });
+
+  it('comes from the first file that has it', () => {
+    const env = files('[shop]\ndbname=home');
+    expect(settingsIn(env)).toMatchObject({ database: 'home', user: undefined });
+    expect(settingsIn({ ...env, PGSERVICEFILE: join(env.HOME, 'other') }).database).toBe('other');
+    expect(settingsIn(files('[next]')).database).toBe('system');
+  });
+
+  it.each([
+    ['', { PGSERVICE: 'sho' }],
+    ['', { PGSERVICEFILE: '/nowhere' }],
+    ['sslmod=require', {}],
+    ['sslmode', {}],
+    ['service=next', {}],
+  ])('is refused with "%s" and %j', (line, more) =>
+    expect(targetOf('postgres://h/d', { ...files(`[shop]\n${line}`), ...more })).rejects.toThrow(
+      'PGSERVICE=',
+    ),
+  );
+});
+
 describe("libpq's variables", () => {
   it.each([
-    [{ PGSERVICE: 'prod' }, 'PGSERVICE=prod is not supported'],
+    [{ PGSERVICE: 'prod' }, 'PGSERVICE=prod is not defined'],
     [{ PGGSSENCMODE: 'require' }, 'PGGSSENCMODE=require is not supported'],
-    [{ PGREQUIREPEER: 'postgres' }, 'PGREQUIREPEER=postgres is not supported'],
-    [{ PGSSLCRLDIR: 'crls' }, 'PGSSLCRLDIR=crls is not supported'],
+    [{ PGREQUIREPEER: 'postgres', PGHOST: '/nowhere' }, 'PGREQUIREPEER=postgres is not supported'],
+    [{ PGSSLCRLDIR: 'crls', PGSSLMODE: 'verify-ca' }, 'PGSSLCRLDIR=crls is not supported'],
     [{ PGSSLCERTMODE: 'require' }, 'PGSSLCERTMODE=require is not supported'],
-    [{ PGSSLSNI: '0' }, 'PGSSLSNI=0 is not supported'],
+    [{ PGSSLSNI: '0', PGSSLMODE: 'prefer' }, 'PGSSLSNI=0 is not supported'],
     [{ PGSSLMODE: 'verify' }, 'PGSSLMODE must be one of'],
     [{ PGCHANNELBINDING: 'yes' }, 'PGCHANNELBINDING must be one of'],
     [{ PGPORT: 'pg' }, 'PGPORT must be'],
     [{ PGHOSTADDR: 'name' }, 'PGHOSTADDR must be'],
     [{ PGCONNECT_TIMEOUT: 'soon' }, 'PGCONNECT_TIMEOUT must be'],
   ])('%j is refused, and by PostgreSQL alone', async (env, message) => {
-    await expect(targetOf('postgres://h/d', env)).rejects.toThrow(message);
+    await expect(targetOf('postgres:///d', env)).rejects.toThrow(message);
     expect((await targetOf('mysql://h/d', env)).description).toBe('mysql://h:3306/d');
   });
 

@@ -182,6 +182,21 @@ describe.skipIf(!HAS_OPENSSL || !POSTGRES_BIN)('a PostgreSQL of our own', () => 
     [{ PGSSLMODE: 'verify-full' }, 'localhost', 'sslmode=disable', /^plain$/],
     [{ PGSSLMODE: 'disable' }, 'localhost', 'sslrootcert=CERT', /^TLS/],
     [{ PGSSLMODE: 'require', PGSSLMAXPROTOCOLVERSION: 'TLSv1.2' }, 'localhost', '', /^TLSv1.2$/],
+    [{ PGSSLCERT: '/nowhere', PGSSLKEY: '/nowhere', PGSSLCRL: '/nowhere' }, 'localhost', '', /^TLS/],
+    [{ PGSSLKEY: '/nowhere', PGSSLCRL: '/nowhere' }, 'localhost', 'sslrootcert=CERT', /^TLS/],
+    [{ PGSSLKEY: '/nowhere', PGSSLCERT: 'CERT' }, 'localhost', '', /^TLS/],
+    [{ PGSSLMODE: 'require', PGSSLKEY: '/nowhere', PGSSLCERT: 'CERT' }, 'localhost', '', /read sslkey/],
+    [{ PGSSLROOTCERT: '/nowhere' }, 'localhost', '', /^TLS/],
+    [{ PGSSLROOTCERT: '/nowhere', PGSSLMODE: 'require' }, 'localhost', '', /^TLS/],
+    [{ PGSSLROOTCERT: '/nowhere', PGSSLMODE: 'verify-ca' }, 'localhost', '', /read sslrootcert/],
+    [{ PGSSLROOTCERT: '/nowhere' }, 'localhost', 'sslmode=verify-full', /read sslrootcert/],
+    [{ PGSSLROOTCERT: '/nowhere' }, 'localhost', 'sslmode=require', /self.signed/],
+    [{ PGSSLROOTCERT: '/nowhere' }, 'localhost', 'sslrootcert=/nowhere', /read sslrootcert/],
+    [{ PGSSLSNI: '0', PGSSLCRLDIR: 'crls', PGREQUIREPEER: 'x' }, 'localhost', '', /^plain$/],
+    [{ PGCONNECT_TIMEOUT: '-1' }, 'localhost', '', /^plain$/],
+    [{}, 'localhost', 'ssl=true&sslmode=disable', /^plain$/],
+    [{}, 'localhost', 'ssl=true&sslmode=prefer', /^TLS/],
+    [{}, 'localhost', 'sslmode=disable&ssl=true', /^TLS/],
     [{ PGREQUIREAUTH: 'md5' }, 'localhost', '', /require_auth/],
     [{ PGHOSTADDR: '127.0.0.1' }, 'localhost', 'sslrootcert=CERT', /^TLS/],
     [{ PGHOSTADDR: '127.0.0.1' }, 'db.invalid', 'sslrootcert=CERT', /db.invalid. is not cert/],
@@ -200,6 +215,13 @@ describe.skipIf(!HAS_OPENSSL || !POSTGRES_BIN)('a PostgreSQL of our own', () => 
     expect(await outcome(at('scram'), { env })).toMatch(/self.signed/);
     copyFileSync(ca, root);
     expect(await outcome(at('scram'), { env })).toBe('connected');
+  });
+
+  it('PGSERVICE gives a whole login', async () => {
+    const env = { PGSERVICE: 'shop', PGSERVICEFILE: join(scratchFolder(), 'services') };
+    const login = `host=localhost\nport=${port}\ndbname=postgres\nuser=scram\npassword=hush`;
+    writeFileSync(env.PGSERVICEFILE, `[shop]\n${login}\nsslmode=verify-full\nsslrootcert=${ca}`);
+    expect(await outcome('postgres://', { env, sql: TLS })).toMatch(/^TLS/);
   });
 
   it('PGSSLCERT and PGSSLKEY log in, unless PGSSLCERTMODE withholds them', async () => {

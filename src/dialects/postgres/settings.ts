@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { isIP } from 'node:net';
 import type { SecureVersion } from 'node:tls';
 import { fault } from '../../core/diagnostic.js';
@@ -56,7 +57,7 @@ const DEFAULT_PORT = 5432;
 
 /** Protections that we cannot give, each with the values that do not ask for it. */
 const UNSUPPORTED: Readonly<Record<string, { harmless: readonly string[]; hint: string }>> = {
-  service: { harmless: [], hint: "Write the service's settings in the URL, and unset PGSERVICE." },
+  service: { harmless: [], hint: 'Name the service with PGSERVICE.' },
   gssencmode: { harmless: ['disable', 'prefer'], hint: 'Encrypt with sslmode=verify-full.' },
   requirepeer: { harmless: [], hint: 'Verify the server over TCP, with sslmode=verify-full.' },
   sslcrldir: { harmless: [], hint: 'Name one revocation list with sslcrl.' },
@@ -150,9 +151,14 @@ export function settingsOf(url: ServerUrl): Settings {
   }
   const source = (option: string) => variables.get(option) ?? option;
 
-  for (const [option, { harmless, hint }] of Object.entries(UNSUPPORTED)) {
-    const value = url.written(source(option).toLowerCase()).find((found) => !harmless.includes(found));
-    if (value) throw fault('usage', `${source(option)}=${value} is not supported`, { hint });
+  if (variables.has('service')) {
+    throw fault(
+      'usage',
+      `PGSERVICE=${options.get('service')} is not defined, or has a setting that is not supported`,
+      {
+        hint: 'Define it in PGSERVICEFILE, ~/.pg_service.conf or PGSYSCONFDIR/pg_service.conf, with options that a PG variable stands for.',
+      },
+    );
   }
   if (options.get('sslcertmode') === 'disable')
     for (const file of ['sslcert', 'sslkey']) options.delete(file);
@@ -164,7 +170,11 @@ export function settingsOf(url: ServerUrl): Settings {
 
   const bindings = { disable: 'disable', prefer: 'prefer', require: 'require' } as const;
   const channelBinding = choice(url, source('channel_binding'), bindings) ?? 'disable';
-  const tls = tlsOf(url, options, channelBinding !== 'disable');
+  const wantsTls = ['sslrootcert', 'sslcert', 'sslcrl', 'ssl_min_protocol_version'].some((name) =>
+    options.has(name),
+  );
+  dropMissingFiles(url, options);
+  const tls = tlsOf(url, options) ?? (wantsTls || channelBinding !== 'disable' ? 'optional' : 'off');
   const negotiation = choice(url, source('sslnegotiation'), {
     postgres: 'postgres',
     direct: 'direct',
@@ -173,6 +183,20 @@ export function settingsOf(url: ServerUrl): Settings {
     throw fault('usage', `${source('sslnegotiation')}=direct needs an sslmode that demands TLS`);
 
   const servers = serversOf(options);
+  const sockets = servers.filter(({ address }) => address.startsWith('/')).length;
+  const usesTls = tls !== 'off' && sockets < servers.length;
+  // As in libpq, these ask for nothing on a connection that they do not concern.
+  const applies: Record<string, boolean> = {
+    requirepeer: sockets > 0,
+    sslsni: usesTls,
+    sslcrldir: usesTls && (tls === 'authority' || tls === 'verified'),
+  };
+  for (const [option, { harmless, hint }] of Object.entries(UNSUPPORTED)) {
+    const value = url.written(source(option).toLowerCase()).find((found) => !harmless.includes(found));
+    if (value && applies[option] !== false)
+      throw fault('usage', `${source(option)}=${value} is not supported`, { hint });
+  }
+
   const user = options.get('user') || undefined;
   // With no database named, PostgreSQL takes the user's.
   const database = options.get('dbname') || user;
@@ -197,8 +221,23 @@ export function settingsOf(url: ServerUrl): Settings {
   };
 }
 
+/** As libpq does, carries on without a variable's file that is missing, unless the mode needs it. */
+function dropMissingFiles(url: ServerUrl, options: Map<string, string>): void {
+  const mode = url.options.get('sslmode') ?? url.options.get('ssl') ?? options.get('sslmode') ?? 'prefer';
+  const isMissing = (option: string) => {
+    const path = options.get(option);
+    return path && !url.options.has(option) && path !== 'system' && !existsSync(path);
+  };
+  if (isMissing('sslcrl')) options.delete('sslcrl');
+  if (isMissing('sslrootcert') && !/^verify-/i.test(mode)) options.delete('sslrootcert');
+  // A certificate without its key is an error where TLS is demanded.
+  const needsKey = options.has('sslcert') && !/^(allow|prefer)$/i.test(mode);
+  if (isMissing('sslcert') || (isMissing('sslkey') && !needsKey))
+    for (const file of ['sslcert', 'sslkey']) options.delete(file);
+}
+
 /** The URL's mode if it has one. Else the variables', which mean what they mean to libpq. */
-function tlsOf(url: ServerUrl, options: ReadonlyMap<string, string>, bindsChannel: boolean): TlsMode {
+function tlsOf(url: ServerUrl, options: ReadonlyMap<string, string>): TlsMode | undefined {
   const authority = options.get('sslrootcert');
   const own = tlsMode(url);
   const named = own ?? choice(url, 'PGSSLMODE', libpqModes(authority !== undefined));
@@ -208,8 +247,9 @@ function tlsOf(url: ServerUrl, options: ReadonlyMap<string, string>, bindsChanne
     });
   }
   if (authority === 'system' && !own && named !== 'off') return 'verified';
-  const wantsTls = ['sslrootcert', 'sslcert', 'sslcrl', 'ssl_min_protocol_version'].some((name) =>
-    options.has(name),
-  );
-  return named ?? (wantsTls || bindsChannel ? 'optional' : 'off');
+  // To libpq, ssl=true is sslmode=require, and replaces an sslmode before it.
+  const last = [...url.options].filter(([name]) => name === 'ssl' || name === 'sslmode').at(-1);
+  if (last?.join('=') === 'ssl=true' && (named === 'off' || named === 'optional'))
+    return authority === 'system' ? 'verified' : libpqModes(authority !== undefined).require;
+  return named;
 }
