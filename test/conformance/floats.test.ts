@@ -25,6 +25,8 @@ const anyBits = fc.tuple(fc.integer({ min: 2 ** 23, max: 2 ** 24 - 1 }), fc.inte
 const SINGLES = [
   // 9e9 and 1.5e10 lie halfway between two floats.
   ...[0, -0.1, 0.001, 1000, 16777216, 9e9, 1.5e10, 1e11, 1e-20, 7e30, 3.4028235e38, -3.4028235e38],
+  // MySQL divides between these two, and goes through text beyond them.
+  ...[1e-13, 999999].flatMap((end) => [end * (1 - 2e-7), end, end * (1 + 2e-7)]),
   ...fc
     .sample(anyBits, { seed: 1, numRuns: 200, unbiased: true })
     .map(([mantissa, power]) => mantissa * 2 ** power),
@@ -71,6 +73,16 @@ for (const [name, engine] of Object.entries(ENGINES)) {
       const read = queries[0].rows.flat();
       expect(read.map(Math.fround)).toEqual(SINGLES);
       expect(read.filter((value, index) => !readingsOf(SINGLES[index]).includes(value))).toEqual([]);
+    });
+
+    it('finds as the least and the greatest what it reads in the row', async () => {
+      await create(table('ends', { id: 'INTEGER', x: 'SINGLE' }, [...SINGLES.entries()]));
+      const { queries } = await runOnce(
+        `SELECT x, x AS y FROM ${SCHEMA}.ends ORDER BY id; SELECT MIN(x), MAX(x) FROM ${SCHEMA}.ends GROUP BY id ORDER BY id`,
+        { db },
+      );
+      expect(queries[0].rows).toHaveLength(SINGLES.length);
+      expect(queries[1].rows).toEqual(queries[0].rows);
     });
 
     // Trino takes too long over so many queries.

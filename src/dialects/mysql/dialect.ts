@@ -4,7 +4,7 @@ import { isTime, NAIVE, type SqlType } from '../../sql/types.js';
 import type { Aggregations, Dialect, Operands, Primitives } from '../dialect.js';
 import { typeNamer } from '../native-types.js';
 import { anchored, JSON_SURROGATE, JSON_TOKENS, NUMERAL, patternPrimitives } from '../patterns.js';
-import { shortestDecimal } from '../single-floats.js';
+import { isAggregate, shortestDecimal } from '../single-floats.js';
 import { aggregations, castWith, fn, lacking, primitives, quoteWith, syntax } from '../standard.js';
 import { offsetSeconds } from '../zone-offsets.js';
 
@@ -146,7 +146,9 @@ export function dialectOf(flavour: Flavour): Dialect {
       if (type.kind === 'text') return `CONVERT(${column} USING utf8mb4) COLLATE ${COLLATIONS[flavour]}`;
       // 0000-00-00, and a date with any zero part, is no time at all.
       if (isTime(type)) return `CASE WHEN MONTH(${column}) * DAYOFMONTH(${column}) > 0 THEN ${column} END`;
-      if (type.isSingle) return shortestDecimal(column, { typeName, single: 'FLOAT' });
+      // An aggregate is computed again wherever it is written, so it gets the shorter SQL.
+      if (type.isSingle)
+        return shortestDecimal(column, { typeName, single: 'FLOAT', divides: !isAggregate(column) });
       return type.kind === 'float' ? `CAST(${column} AS DOUBLE)` : `${column} + 0`;
     },
     order: (key, descending, nullsFirst) =>

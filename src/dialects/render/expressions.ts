@@ -16,8 +16,9 @@ import type {
   Raw,
   Subquery,
 } from '../../sql/tree.js';
-import { isTime, plain } from '../../sql/types.js';
+import { FLOAT, isNumber, isTime, plain } from '../../sql/types.js';
 import type { Dialect, Operands } from '../dialect.js';
+import { isSameInBothWidths } from '../single-floats.js';
 
 export interface Renderer {
   readonly dialect: Dialect;
@@ -71,11 +72,30 @@ export function asCompared(expr: Expr): Expr {
   return comparedAs ? cast(expr, { kind: 'other', native: comparedAs }) : expr;
 }
 
-/** A 32-bit column as it is stored. Converting it is slow, and makes no value NULL. */
+/** A 32-bit column as it is stored. Converting it is slow, and keeps order, NULL, NaN and the infinities. */
 export const asStored = (expr: Expr): Expr =>
   expr.type.isSingle ? { ...expr, type: plain(expr.type) } : expr;
 
-const storedOperand = (expr: Expr, renderer: Renderer) => operand(asStored(expr), renderer);
+/** For a count or a test of the kind of value, which also sees through a guard such as the one against NaN. */
+function unconverted(expr: Expr): Expr {
+  if (expr.kind !== 'case' || expr.otherwise || expr.branches.length > 1) return asStored(expr);
+  return { ...expr, branches: expr.branches.map(([when, result]) => [when, unconverted(result)]) };
+}
+
+/** The operands, with a 32-bit column left as it is stored where that changes no answer. */
+function argsOf({ op, args }: Call | Aggregate): readonly Expr[] {
+  if (['count', 'isNull', 'isNotNull', 'isFinite'].includes(op)) return args.map(unconverted);
+  const isComparison = [...EQUALITIES, ...ORDERINGS].some((each) => each === op);
+  const isAlike = (arg: Expr) =>
+    arg.kind === 'literal' &&
+    isNumber(arg.type) &&
+    arg.value !== null &&
+    isSameInBothWidths(exact(arg.value));
+  if (!isComparison || !args.some(({ type }) => type.isSingle)) return args;
+  if (args.filter((arg) => !isAlike(arg)).length > 1) return args;
+  // As a double, since an engine may round a decimal on its way to 32 bits.
+  return args.map((arg) => (arg.kind === 'literal' ? { ...arg, type: FLOAT } : asStored(arg)));
+}
 
 /** An operand of a test for equality, or a key of a group. */
 export function equatable(expr: Expr, renderer: Renderer): string {
@@ -133,18 +153,14 @@ function literal({ value, type }: Literal, dialect: Dialect): string {
 /** How a primitive or an aggregate needs its operands. */
 function operandForm(node: Call | Aggregate): typeof equatable {
   if (TAKE_CONDITIONS.includes(node.op)) return (expr, renderer) => operand(expr, renderer, condition);
-  if (node.kind === 'aggregate') {
-    if (node.op !== 'count') return operand;
-    return node.distinct ? equatable : storedOperand;
-  }
+  if (node.kind === 'aggregate') return node.op === 'count' && node.distinct ? equatable : operand;
   if (isOneOf(node.op, EQUALITIES)) return equatable;
-  if (isOneOf(node.op, ORDERINGS)) return sortable;
-  return isOneOf(node.op, ['isNull', 'isNotNull']) ? storedOperand : operand;
+  return isOneOf(node.op, ORDERINGS) ? sortable : operand;
 }
 
 function operandsOf(node: Call | Aggregate, renderer: Renderer): Operands {
   const asOperand = operandForm(node);
-  const operands = node.args.map((arg) => asOperand(arg, renderer));
+  const operands = argsOf(node).map((arg) => asOperand(arg, renderer));
   // Each primitive reads only the operands that it was built with.
   return operands as unknown as Operands;
 }
@@ -166,6 +182,15 @@ function aggregate(node: Aggregate, renderer: Renderer): string {
   ) {
     // Converted after MAX and not before, so that an index can answer.
     return regular(`MAX(${bareColumn(first, renderer)})`, first, renderer);
+  }
+  if (
+    (node.op === 'min' || node.op === 'max') &&
+    !node.over &&
+    first?.kind === 'column' &&
+    first.type.isSingle
+  ) {
+    // One value is converted, and not every row.
+    return regular(aggregate({ ...node, args: [asStored(first)] }, renderer), first, renderer);
   }
   const partitions = node.over?.partitionBy.map((key) => equatable(key, renderer)).join(', ');
   const window = [partitions && `PARTITION BY ${partitions}`, orderBy(node.over?.orderBy ?? [], renderer)]

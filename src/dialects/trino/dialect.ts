@@ -3,9 +3,10 @@ import { isTime } from '../../sql/types.js';
 import type { Dialect, Operands, Primitives } from '../dialect.js';
 import { typeNamer } from '../native-types.js';
 import { anchored, JSON_TOKENS, NUMERAL, patternPrimitives } from '../patterns.js';
-import { PRINTED_BELOW, toDigits } from '../single-floats.js';
+import { isAggregate, PRINTED_BELOW, toDigits } from '../single-floats.js';
 import { aggregations, castWith, primitives, string, syntax, trimPrimitives } from '../standard.js';
 import { floatAggregations, floatInQuery, floatPrimitives } from './floats.js';
+import { naming } from './idioms.js';
 import { epochMicros, readableTime, timePrimitives } from './times.js';
 
 const typeName = typeNamer({
@@ -37,6 +38,8 @@ function allowingUuid(test: Primitives['eq']): Primitives['eq'] {
 
 /** With lambdas, since Trino is slow to plan a long CASE. A cast to JSON prints the digits that one to text drops. */
 function shortestDecimal(column: string): string {
+  // A lambda cannot hold an aggregate, and the MAX that allows for NaN is a double.
+  if (isAggregate(column)) return naming('extreme', `CAST(${column} AS REAL)`, shortestDecimal('extreme'));
   // A parameter hides the column or table of its name.
   const each = ['x', 'y'].find((name) => !column.toLowerCase().includes(`"${name}"`)) ?? 'z';
   const roundings = `transform(ARRAY[6, 7, 8, 9], ${each} -> ${toDigits(column, each, typeName)})`;

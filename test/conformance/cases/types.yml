@@ -131,3 +131,20 @@
     # Both bounds are stored as 0.3 is.
     - ["ROW_COUNT ON () FILTER (v > 0.299999999 AND v < 0.300000001)", 1]
     - ["ROW_COUNT ON () FILTER (v = 0.300000001 OR v > 1e39)", 0]
+
+- name: a 32-bit float beside integers, at its ends and beside its widened copy
+  tables:
+    t:
+      columns: { g: INTEGER, v: SINGLE, wide: FLOAT }
+      rows: [[1, -0.1234567, 0], [1, 0, 1], [1, 0.1, 0.10000000149011612], [2, 3, 1], [2, 1.1e10, 1], [2, null, 1]]
+  checks:
+    - ["MIN ON (v) WITHIN GROUP (g)", { "1": "-0.1234567", "2": 3 }]
+    - ["MAX ON (v) WITHIN GROUP (g)", { "1": "0.1", "2": 11000000000 }]
+    - ["NEGATIVE_COUNT ON (v)", 1]
+    - ["UNIQUE_COUNT ON (v)", 5]
+    - ["ROW_COUNT ON () FILTER (v IN (0, 3))", 2]
+    - ["ROW_COUNT ON () FILTER (v IN (3, 0.1))", 2]
+    # It is stored as 11000000512.
+    - ["ROW_COUNT ON () FILTER (v = 11000000000)", 1]
+    - ["ROW_COUNT ON () FILTER (v = 11000000512)", 0]
+    - ["ROW_COUNT ON () FILTER (v = wide)", 0]
