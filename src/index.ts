@@ -2,7 +2,7 @@ import { withHistory } from './cli/history.js';
 import { loadSettings } from './config/load.js';
 import { diagnostic } from './core/diagnostic.js';
 import { createReport, type Report } from './core/report.js';
-import { type RunOptions, Session, Workspace } from './runner/index.js';
+import { type RunOptions, Session, Workspace } from './suites/sql/index.js';
 
 export type { Diagnostic } from './core/diagnostic.js';
 export type { CheckResult, Report } from './core/report.js';

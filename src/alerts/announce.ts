@@ -1,6 +1,6 @@
 import { type Audience, audienceOf, keepsIncidents, type Scene } from './audience.js';
 import { type Incident, type Listener, statusOf } from './incident.js';
-import { type AlertEvent, type Notice, noticeOf } from './notice.js';
+import { type AlertEvent, type Notice, noticeOf } from './message.js';
 import type { Contact } from './targets.js';
 
 /** Whether this is the time of the digest. Each occasion serves only its own listeners. */

@@ -1,6 +1,6 @@
 import { LEVELS, type Level } from '../config/alerts.js';
 import type { Tier } from '../config/routes.js';
-import type { Observation } from '../history/observation.js';
+import type { Observation } from '../store/observation.js';
 import { dependantsOf, type Incident, statusOf } from './incident.js';
 import type { Routing } from './route.js';
 import type { Contact } from './targets.js';

@@ -1,7 +1,7 @@
-import { writeAlertState } from '../history/alerts.js';
-import { forgetSeries } from '../history/latest.js';
-import type { StoredSeries } from '../history/read.js';
-import type { Store } from '../history/store.js';
+import { writeAlertState } from '../store/alerts.js';
+import { forgetSeries } from '../store/latest.js';
+import type { StoredSeries } from '../store/read.js';
+import type { Store } from '../store/store.js';
 import { INCIDENT, readIncidents } from './ledger.js';
 import { retire } from './track.js';
 

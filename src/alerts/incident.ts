@@ -1,6 +1,6 @@
 import { hidePasswords } from '../config/passwords.js';
 import type { Status } from '../core/report.js';
-import type { Observation } from '../history/observation.js';
+import type { Observation } from '../store/observation.js';
 
 /** Someone who has heard of an incident, or is to. */
 export interface Listener {

@@ -1,6 +1,6 @@
 import { type Route, TIERS, type Tier } from '../config/routes.js';
 import { glob } from '../core/glob.js';
-import type { Observation } from '../history/observation.js';
+import type { Observation } from '../store/observation.js';
 
 type Subject = Pick<Observation, 'series' | 'kind' | 'name' | 'details' | 'background'>;
 

@@ -1,4 +1,4 @@
-import type { Observation } from '../history/observation.js';
+import type { Observation } from '../store/observation.js';
 import { abridged, type Ending, type Incident, parentsOf, statusOf } from './incident.js';
 
 // What is wrong, whoever is told of it. Both functions give the incidents that they changed.

@@ -1,6 +1,6 @@
 import { formatDuration } from '../core/duration.js';
 import { printable } from '../report/printable.js';
-import { isOver, type Message, type Notice } from './notice.js';
+import { isOver, type Message, type Notice } from './message.js';
 
 // Plain text for people. Whatever came from a user or a database is made printable, so it cannot start a line.
 

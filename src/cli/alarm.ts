@@ -9,7 +9,7 @@ import {
   isError,
   isRuntimeFault,
 } from '../core/diagnostic.js';
-import type { Observation } from '../history/observation.js';
+import type { Observation } from '../store/observation.js';
 import type { Flags } from './flags.js';
 import { printError } from './streams.js';
 
@@ -62,7 +62,7 @@ export function withAlarm(
     const failure = results.length > 0 ? undefined : diagnostics.filter(isError).find(isRuntimeFault);
     if (results.length === 0 && !failure) return [];
     const [{ Store }, { alertOnce }] = await Promise.all([
-      import('../history/store.js'),
+      import('../store/store.js'),
       import('../alerts/once.js'),
     ]);
     const store = new Store(path);

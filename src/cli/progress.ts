@@ -1,4 +1,4 @@
-import type { RunOptions } from '../runner/index.js';
+import type { RunOptions } from '../suites/sql/index.js';
 import { isTerminal } from './streams.js';
 
 const CLEAR_LINE = '\r\x1b[K';

@@ -1,5 +1,5 @@
 import type { Settings } from '../config/settings.js';
-import { type RunOptions, Session, Workspace } from '../runner/index.js';
+import { type RunOptions, Session, Workspace } from '../suites/sql/index.js';
 import { interruptibly } from './interrupt.js';
 import { withProgress } from './progress.js';
 

@@ -1,7 +1,7 @@
 import { SECONDS_IN } from '../core/duration.js';
 import { compute, isComparison } from '../evaluator/compute.js';
-import type { Observation } from '../history/observation.js';
 import { descendants, type Expression, parseExpectation } from '../parser/index.js';
+import type { Observation } from '../store/observation.js';
 import type { Limit } from './model.js';
 
 /** Where a chart draws its thresholds. */

@@ -1,8 +1,8 @@
 import { hidePasswords } from '../config/passwords.js';
 import type { CheckResult, Report, Trace } from '../core/report.js';
-import type { Freshness } from '../dbt/index.js';
-import { limitsOf } from '../dbt/thresholds.js';
-import type { Observation } from '../history/observation.js';
+import type { Observation } from '../store/observation.js';
+import type { Freshness } from '../suites/dbt/index.js';
+import { limitsOf } from '../suites/dbt/thresholds.js';
 import { expectationText, locationText, metricText, tableText, verdicts } from './words.js';
 
 type Traces = ReadonlyMap<string, Trace>;

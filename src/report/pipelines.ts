@@ -1,8 +1,8 @@
 import { formatDuration } from '../core/duration.js';
 import type { Exact } from '../core/exact.js';
-import type { PipelineReport } from '../pipelines/index.js';
-import type { Lag, Pipeline } from '../pipelines/pipeline.js';
-import { sentencesOf } from '../pipelines/sentences.js';
+import type { PipelineReport } from '../suites/pipelines/index.js';
+import type { Lag, Pipeline } from '../suites/pipelines/pipeline.js';
+import { sentencesOf } from '../suites/pipelines/sentences.js';
 import { align, paragraphs } from './layout.js';
 import { printable, printableLines } from './printable.js';
 import { type Color, type Palette, paletteOf, type RenderOptions } from './style.js';

@@ -1,9 +1,9 @@
 import { formatDuration } from '../core/duration.js';
 import type { Status } from '../core/report.js';
-import { DBT_STATUS, type SourceResult } from '../dbt/artifact.js';
-import type { Freshness } from '../dbt/index.js';
-import type { SourceTable } from '../dbt/source.js';
-import { limitsOf } from '../dbt/thresholds.js';
+import { DBT_STATUS, type SourceResult } from '../suites/dbt/artifact.js';
+import type { Freshness } from '../suites/dbt/index.js';
+import type { SourceTable } from '../suites/dbt/source.js';
+import { limitsOf } from '../suites/dbt/thresholds.js';
 import { align, paragraphs } from './layout.js';
 import { printable, printableLines } from './printable.js';
 import { type Palette, paletteOf, type RenderOptions, STATUS_COLORS } from './style.js';

@@ -3,7 +3,7 @@ import type { CheckResult } from '../core/report.js';
 import { METRICS } from '../metrics/index.js';
 import { formatSource } from '../parser/format/source.js';
 import { formatName, type TableName } from '../parser/index.js';
-import type { RunOptions, Workspace } from '../runner/index.js';
+import type { RunOptions, Workspace } from '../suites/sql/index.js';
 import { profile } from './profile.js';
 import type { Rule, Section } from './rule.js';
 import { freshness, key, nulls, volume } from './shape.js';

@@ -1,10 +1,10 @@
+import { Run } from '../connections/run.js';
+import { Tables } from '../connections/tables.js';
 import { DmfError, isError } from '../core/diagnostic.js';
 import type { Report } from '../core/report.js';
 import { KEYWORDS, type TableName } from '../parser/index.js';
-import { type RunOptions, Session, type Workspace } from '../runner/index.js';
-import { Run } from '../runner/servers/run.js';
-import { Tables } from '../runner/servers/tables.js';
 import type { TypeKind } from '../sql/types.js';
+import { type RunOptions, Session, type Workspace } from '../suites/sql/index.js';
 
 export interface Column {
   /** As a statement has to write it. */

@@ -1,10 +1,10 @@
 import { describe, expect, it } from 'vitest';
 import { Ledger } from '../../src/alerts/ledger.js';
 import { retire, track } from '../../src/alerts/track.js';
-import { deleteParcel, readParcels } from '../../src/history/outbox.js';
-import { MIGRATIONS } from '../../src/history/schema.js';
-import { addSilence } from '../../src/history/silences.js';
-import { Sqlite } from '../../src/history/sqlite.js';
+import { deleteParcel, readParcels } from '../../src/store/outbox.js';
+import { MIGRATIONS } from '../../src/store/schema.js';
+import { addSilence } from '../../src/store/silences.js';
+import { Sqlite } from '../../src/store/sqlite.js';
 import { DATABASE, down, email, pagerduty, result, settingsOf, slack, webhook } from './support.js';
 
 // Nothing is sent here: a step reads what the outbox was given.

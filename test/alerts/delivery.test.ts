@@ -1,9 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { afterEach, expect, it, vi } from 'vitest';
 import { alertOnce } from '../../src/alerts/once.js';
-import { readFirstParcels } from '../../src/history/outbox.js';
-import { addSilence } from '../../src/history/silences.js';
-import { storeAt } from '../history/support.js';
+import { readFirstParcels } from '../../src/store/outbox.js';
+import { addSilence } from '../../src/store/silences.js';
+import { storeAt } from '../store/support.js';
 import { closedPort } from '../support/network.js';
 import { httpReceiver, smtpReceiver } from '../support/receivers.js';
 import { alerterOf, email, KEY, pagerduty, result, settingsOf, slack, webhook } from './support.js';

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { Alerter } from '../../src/alerts/index.js';
 import { folderWith } from '../config/folder.js';
-import { lag, storeAt } from '../history/support.js';
+import { lag, storeAt } from '../store/support.js';
 
 export const DATABASE = 'postgres://ops.example.com:5432/ops';
 

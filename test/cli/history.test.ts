@@ -6,7 +6,7 @@ import { DuckDBInstance } from '@duckdb/node-api';
 import { expect, onTestFinished, test } from 'vitest';
 import { createRunner } from '../../src/index.js';
 import { folderWith } from '../config/folder.js';
-import { query } from '../history/support.js';
+import { query } from '../store/support.js';
 import { adding, dmf, finish, start, USERS_CSV } from './dmf.js';
 
 const ROWS = adding('ROW_COUNT ON () EXPECTATION some (VALUE > 0)');

@@ -2,9 +2,9 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { Store } from '../../src/history/store.js';
+import { Store } from '../../src/store/store.js';
 import { folderWith } from '../config/folder.js';
-import { HOUR, lag } from '../history/support.js';
+import { HOUR, lag } from '../store/support.js';
 import { dmf } from './dmf.js';
 
 const NOW = Date.parse('2026-10-20T12:30:00Z');

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { loadSettings } from '../../src/config/load.js';
 import { formatSource } from '../../src/parser/format/source.js';
-import { lintOffline } from '../../src/runner/index.js';
+import { lintOffline } from '../../src/suites/sql/index.js';
 import { labels, read, refusal, sourcesYaml, told } from '../dbt/project/support.js';
 import { folderWith } from './folder.js';
 

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
+import { Server } from '../../src/connections/server.js';
 import { METRICS } from '../../src/metrics/index.js';
-import { Server } from '../../src/runner/servers/server.js';
 import { NOW, native, open, setUp } from '../support/session.js';
 import { appliesTo, CASES, SCHEMA, statementsFor } from './cases.js';
 import { ENGINES } from './engines/index.js';

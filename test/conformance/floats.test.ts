@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { beforeAll, describe, expect, it, vi } from 'vitest';
+import { Server } from '../../src/connections/server.js';
 import { exact } from '../../src/core/exact.js';
 import { renderResult } from '../../src/dialects/render/queries.js';
 import { METRICS } from '../../src/metrics/index.js';
-import { Server } from '../../src/runner/servers/server.js';
 import { add, native, runOnce, setUp } from '../support/session.js';
 import { statementsFor } from './cases.js';
 import { ENGINES } from './engines/index.js';

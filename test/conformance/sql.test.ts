@@ -1,10 +1,10 @@
 import { readdirSync } from 'node:fs';
 import { afterAll, beforeAll, expect, it, vi } from 'vitest';
+import { Server } from '../../src/connections/server.js';
 import { messageOf } from '../../src/core/diagnostic.js';
 import { parseInstant, UTC } from '../../src/core/time.js';
 import { DIALECT_NAMES, engineNamed } from '../../src/dialects/index.js';
 import { renderResult } from '../../src/dialects/render/queries.js';
-import { Server } from '../../src/runner/servers/server.js';
 import { NOW, native, runOnce, setUp } from '../support/session.js';
 import { appliesTo, CASES, SCHEMA, statementsFor } from './cases.js';
 import { ENGINES } from './engines/index.js';

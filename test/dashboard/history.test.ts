@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { glancesOf, historyOf } from '../../src/dashboard/index.js';
 import { columnsOf } from '../../src/dashboard/page/columns.js';
-import { HOUR, lag, storeAt } from '../history/support.js';
+import { HOUR, lag, storeAt } from '../store/support.js';
 import { MINUTE, NOW, overviewWith, pipeline } from './support.js';
 
 const DAY = 24 * HOUR;

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { historyOf } from '../../src/dashboard/index.js';
-import { lag, storeAt } from '../history/support.js';
+import { lag, storeAt } from '../store/support.js';
 import { CHROMIUM } from '../support/browser.js';
 import { expectText, hasGreen, MINUTE, NOW, openLive, overviewWith, pipeline } from './support.js';
 

@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { dmf } from '../cli/dmf.js';
 import { folderWith } from '../config/folder.js';
-import { HOUR, storeAt } from '../history/support.js';
+import { HOUR, storeAt } from '../store/support.js';
 import { CHROMIUM, newPage } from '../support/browser.js';
 import { expectText, hasGreen, MINUTE, NOW, pipeline } from './support.js';
 

@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { expect, onTestFinished } from 'vitest';
 import { livePage, overviewOf } from '../../src/dashboard/index.js';
-import type { Observation } from '../../src/history/observation.js';
-import { lag } from '../history/support.js';
+import type { Observation } from '../../src/store/observation.js';
+import { lag } from '../store/support.js';
 import { newPage } from '../support/browser.js';
 
 export const NOW = Date.parse('2026-10-20T12:00:00Z');

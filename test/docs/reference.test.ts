@@ -3,7 +3,7 @@ import { expect, it } from 'vitest';
 import { FUNCTIONS } from '../../src/binder/functions/index.js';
 import { listMetrics, METRICS } from '../../src/metrics/index.js';
 import { PLANNED_METRICS } from '../../src/metrics/planned.js';
-import { lintOffline } from '../../src/runner/index.js';
+import { lintOffline } from '../../src/suites/sql/index.js';
 
 it('generates the metric reference from the catalogue', async () => {
   const rows = listMetrics().map(

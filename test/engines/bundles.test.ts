@@ -1,6 +1,6 @@
 import pg from 'pg';
 import { beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { Server } from '../../src/runner/servers/server.js';
+import { Server } from '../../src/connections/server.js';
 import { ask, freshDatabase, POSTGRES } from '../support/postgres.js';
 import { add, runOnce } from '../support/session.js';
 

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { formatSource } from '../../src/parser/format/source.js';
 import { evaluate, format, parse, parseExpectation } from '../../src/parser.js';
-import { lintOffline } from '../../src/runner/index.js';
+import { lintOffline } from '../../src/suites/sql/index.js';
 import { withoutSpans } from './helpers.js';
 import { scribble } from './scribble.js';
 

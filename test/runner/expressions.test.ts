@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import { exitCodeOf } from '../../src/core/report.js';
-import { lintOffline } from '../../src/runner/script/prepare.js';
+import { lintOffline } from '../../src/script/prepare.js';
 import { freshDatabase, POSTGRES } from '../support/postgres.js';
 import { add, runOnce } from '../support/session.js';
 

@@ -2,13 +2,13 @@
 import { writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { Store } from '../../src/history/store.js';
 import { createRunner } from '../../src/index.js';
+import { Store } from '../../src/store/store.js';
 import { dmf } from '../cli/dmf.js';
 import { folderWith } from '../config/folder.js';
-import { execute, query } from '../history/support.js';
-import { scheduled, serve } from '../monitor/serve.js';
 import { freshFolder, metadata, pipelines } from '../pipelines/support.js';
+import { scheduled, serve } from '../serve/serve.js';
+import { execute, query } from '../store/support.js';
 import { httpReceiver } from '../support/receivers.js';
 import { add, NOW, runOnce } from '../support/session.js';
 

@@ -1,7 +1,7 @@
 // A check measures the table that it names, and says which that was.
 import { beforeAll, describe, expect, it } from 'vitest';
 import { parse } from '../../src/parser/index.js';
-import { lintOffline } from '../../src/runner/index.js';
+import { lintOffline } from '../../src/suites/sql/index.js';
 import { dmf } from '../cli/dmf.js';
 import { folderWith } from '../config/folder.js';
 import { SERVERS } from '../engines/servers.js';

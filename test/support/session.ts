@@ -1,5 +1,5 @@
 import { loadSettings } from '../../src/config/load.js';
-import { Session, Workspace } from '../../src/runner/index.js';
+import { Session, Workspace } from '../../src/suites/sql/index.js';
 
 /** The instant that the documents' examples take for now. */
 export const NOW = '2026-10-20T12:00:00Z';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it, vi } from 'vitest';
+import { Server } from '../../src/connections/server.js';
 import * as mysqlSession from '../../src/dialects/mysql/session.js';
-import { Server } from '../../src/runner/servers/server.js';
 import { add, open, runOnce, setUp } from '../support/session.js';
 import { name, PIECES, seeded, string, TAKEN_NAMES, textOf } from './awkward.js';
 import { ENGINES } from './engines.js';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { pipelinesAt } from '../../src/monitor/demo/pipelines.js';
+import { pipelinesAt } from '../../src/serve/demo/pipelines.js';
 import { detect } from '../../src/trend/index.js';
 import { type Curve, DAY, drift, HOUR, MONDAY, normal, seeded, step, times } from './generate.js';
 

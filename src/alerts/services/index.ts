@@ -1,5 +1,5 @@
 import type { Address } from '../../config/alerts.js';
-import type { Message } from '../notice.js';
+import type { Message } from '../message.js';
 import { sendMail } from './email.js';
 import { sendToPagerDuty } from './pagerduty.js';
 import type { Outcome, Send } from './service.js';

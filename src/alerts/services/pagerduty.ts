@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { isOver, type Notice } from '../notice.js';
+import { isOver, type Notice } from '../message.js';
 import { clip, factsOf, headlineOf } from '../words.js';
 import { post } from './http.js';
 import type { Send } from './service.js';

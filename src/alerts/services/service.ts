@@ -1,5 +1,5 @@
 import type { Address } from '../../config/alerts.js';
-import type { Message } from '../notice.js';
+import type { Message } from '../message.js';
 
 /** A `cause` is safe to show and to keep: it never repeats an address, nor a receiver's free text. */
 export type Outcome =

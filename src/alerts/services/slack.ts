@@ -1,4 +1,4 @@
-import type { Message } from '../notice.js';
+import type { Message } from '../message.js';
 import { clip, paragraphOf, subjectOf } from '../words.js';
 import { post } from './http.js';
 import type { Send } from './service.js';

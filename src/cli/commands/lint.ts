@@ -1,6 +1,6 @@
 import { MEMORY } from '../../config/targets.js';
 import { createReport } from '../../core/report.js';
-import { lintOffline } from '../../runner/index.js';
+import { lintOffline } from '../../suites/sql/index.js';
 import type { Action } from '../commands.js';
 import { deliver } from '../deliver.js';
 import { settingsFrom, sourcesFrom } from '../inputs.js';

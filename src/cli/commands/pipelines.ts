@@ -1,7 +1,7 @@
 import { DmfError } from '../../core/diagnostic.js';
-import { checkPipelines, type Recall } from '../../pipelines/index.js';
-import { asJson, asObservation } from '../../pipelines/results.js';
 import { renderPipelines } from '../../report/pipelines.js';
+import { checkPipelines, type Recall } from '../../suites/pipelines/index.js';
+import { asJson, asObservation } from '../../suites/pipelines/results.js';
 import { withAlarm } from '../alarm.js';
 import { deliver } from '../deliver.js';
 import { pastFor, recall, remember } from '../history.js';

@@ -5,12 +5,12 @@ import { option } from '../../config/load.js';
 import { PORT, TEXT } from '../../config/values.js';
 import { diagnosticsOf } from '../../core/diagnostic.js';
 import { EXIT } from '../../core/report.js';
-import { Store } from '../../history/store.js';
-import { routesOf } from '../../monitor/http/routes.js';
-import { type Door, listen, type Site } from '../../monitor/http/server.js';
-import { Monitor, type MonitorOptions } from '../../monitor/monitor.js';
-import { followEdits, summaryOf } from '../../monitor/reload.js';
 import { printable } from '../../report/printable.js';
+import { routesOf } from '../../serve/http/routes.js';
+import { type Door, listen, type Site } from '../../serve/http/server.js';
+import { Monitor, type MonitorOptions } from '../../serve/monitor.js';
+import { followEdits, summaryOf } from '../../serve/reload.js';
+import { Store } from '../../store/store.js';
 import { complain } from '../deliver.js';
 import { DEFAULT_STORE } from '../flags.js';
 import { untilStopped } from '../interrupt.js';
@@ -66,7 +66,7 @@ async function serve(
 ): Promise<number> {
   const { store } = options;
   const files = flags.demo
-    ? (await import('../../monitor/demo/index.js')).demoFiles(store, signal)
+    ? (await import('../../serve/demo/index.js')).demoFiles(store, signal)
     : new ServedFiles(paths, flags, store, signal);
   const loaded = await files.fingerprint();
   const plan = await files.plan().catch((error) => diagnosticsOf(error));

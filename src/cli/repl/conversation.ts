@@ -4,7 +4,7 @@ import { type Diagnostic, isError } from '../../core/diagnostic.js';
 import type { Report } from '../../core/report.js';
 import type { Source } from '../../core/span.js';
 import { renderResults } from '../../report/text.js';
-import { type RunOptions, Session, Workspace } from '../../runner/index.js';
+import { type RunOptions, Session, Workspace } from '../../suites/sql/index.js';
 import { complain } from '../deliver.js';
 import type { Flags } from '../flags.js';
 import { withHistory } from '../history.js';

@@ -3,9 +3,9 @@ import type { LoadedSettings } from '../../config/load.js';
 import { readSource, STDIN } from '../../config/sources.js';
 import { fault, messageOf } from '../../core/diagnostic.js';
 import type { Source } from '../../core/span.js';
-import type { Store } from '../../history/store.js';
-import { type Plan, planOf } from '../../monitor/plan.js';
-import type { Files } from '../../monitor/reload.js';
+import { type Plan, planOf } from '../../serve/plan.js';
+import type { Files } from '../../serve/reload.js';
+import type { Store } from '../../store/store.js';
 import { anySourcesFrom, configFileOf, settingsFrom } from '../inputs.js';
 import { type PipelineFlags, withPipelineFlags } from '../pipeline-flags.js';
 

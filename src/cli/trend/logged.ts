@@ -1,6 +1,6 @@
 import type { Settings } from '../../config/settings.js';
-import { readLogTable } from '../../pipelines/log-table.js';
 import { ranked, type Series, type Trends, trendOf } from '../../report/trend/model.js';
+import { readLogTable } from '../../suites/pipelines/log-table.js';
 import { withWorkspace } from '../session.js';
 import { choose } from './choose.js';
 

@@ -1,7 +1,7 @@
-import type { StoredHour } from '../../history/hours.js';
-import type { Observation } from '../../history/observation.js';
-import { HOUR_MS } from '../../history/schema.js';
-import { type Summary, summarize } from '../../history/summary.js';
+import type { StoredHour } from '../../store/hours.js';
+import type { Observation } from '../../store/observation.js';
+import { HOUR_MS } from '../../store/schema.js';
+import { type Summary, summarize } from '../../store/summary.js';
 import { detect, type Finding, type Hour } from '../../trend/index.js';
 import { LEARNING_DAYS } from '../../trend/window.js';
 

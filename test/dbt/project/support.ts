@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { type Diagnostic, DmfError } from '../../../src/core/diagnostic.js';
-import { type ProjectOptions, readProject } from '../../../src/dbt/project/index.js';
+import { type ProjectOptions, readProject } from '../../../src/suites/dbt/project/index.js';
 
 export type Files = Record<string, string>;
 

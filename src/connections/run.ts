@@ -1,0 +1,136 @@
+import { setMaxListeners } from 'node:events';
+import { basename } from 'node:path';
+import type { DataFileSpec, FileFacts } from '../core/data-file.js';
+import { type Diagnostic, fault } from '../core/diagnostic.js';
+import { type Micros, toDate } from '../core/time.js';
+import type { Expr } from '../sql/tree.js';
+import { keyOf } from '../sql/walk.js';
+import type { ColumnDefinition } from '../sql/writes.js';
+import type { Connection } from './connection.js';
+import type { StoredTable } from './contents.js';
+import { FILE_SCHEMA_PREFIX } from './file-schemas.js';
+import { Server } from './server.js';
+import type { Workspace } from './workspace.js';
+
+export type LoadedFile = StoredTable & { readonly facts?: FileFacts };
+
+/** Runs may overlap in one embedded database, so each reading of a file gets a schema of its own. */
+let filesRead = 0;
+
+/** All that one run has opened. Nothing is carried to the next, so a run never grades stale facts. */
+export class Run {
+  readonly signal: AbortSignal;
+  readonly notices: Diagnostic[] = [];
+  private readonly servers = new Map<Connection, Promise<Server>>();
+  private readonly files = new Map<string, Promise<LoadedFile>>();
+  private readonly fileSchemas: string[] = [];
+  private readonly stopListening: () => void;
+  private firstClock?: Micros;
+
+  static async during<Result>(
+    workspace: Workspace,
+    signal: AbortSignal | undefined,
+    work: (run: Run) => Promise<Result>,
+  ): Promise<Result> {
+    const run = new Run(workspace, signal);
+    try {
+      return await work(run);
+    } finally {
+      await run.close();
+    }
+  }
+
+  private constructor(
+    readonly workspace: Workspace,
+    caller?: AbortSignal,
+  ) {
+    const controller = new AbortController();
+    const cancel = () => controller.abort(fault('cancelled', 'The run was cancelled'));
+    if (caller?.aborted) cancel();
+    caller?.addEventListener('abort', cancel);
+    this.stopListening = () => caller?.removeEventListener('abort', cancel);
+    this.signal = controller.signal;
+    setMaxListeners(0, this.signal);
+  }
+
+  /** A connection that fails is tried once a run, however many checks need it. */
+  server(connection: Connection): Promise<Server> {
+    const open = async () => {
+      connection.users += 1;
+      const server = await Server.open(connection, this.signal, this.workspace.settings.now);
+      this.firstClock ??= server.now();
+      return server;
+    };
+    const server = this.servers.get(connection) ?? open();
+    this.servers.set(connection, server);
+    return server;
+  }
+
+  file(spec: DataFileSpec): Promise<LoadedFile> {
+    const table = this.files.get(keyOf(spec)) ?? this.load(spec);
+    this.files.set(keyOf(spec), table);
+    return table;
+  }
+
+  /** Puts rows in the embedded engine for as long as the run lasts, and gives their table's path. */
+  async loadRows(
+    columns: readonly ColumnDefinition[],
+    rows: readonly (readonly Expr[])[],
+  ): Promise<string[]> {
+    const { server, schema } = await this.freshSchema();
+    const path = [schema, 'results'];
+    await server.apply({ kind: 'createTable', path, columns });
+    if (rows.length > 0)
+      await server.apply({ kind: 'insert', path, columns: columns.map(({ name }) => name), rows });
+    return path;
+  }
+
+  get measuredAt(): string {
+    const instant = this.workspace.settings.now ?? this.firstClock;
+    return (instant === undefined ? new Date() : toDate(instant)).toISOString();
+  }
+
+  get connections(): Record<string, string> {
+    return Object.fromEntries([...this.servers.keys()].map(({ name, target }) => [name, target.description]));
+  }
+
+  private async close(): Promise<void> {
+    this.stopListening();
+    await this.dropFiles();
+    const idle = [...this.servers.keys()].filter((connection) => --connection.users === 0);
+    if (this.workspace.manner.sharesFiles)
+      await Promise.all(idle.filter(({ target }) => target.file).map((connection) => connection.close()));
+  }
+
+  private async dropFiles(): Promise<void> {
+    await Promise.allSettled(this.files.values());
+    const drops = this.fileSchemas.map((schema) => `DROP SCHEMA IF EXISTS ${schema} CASCADE`);
+    if (drops.length === 0) return;
+    await this.workspace.embedded
+      .use(new AbortController().signal, (driver, signal) => driver.write(drops, signal))
+      .catch(() => {});
+  }
+
+  private async freshSchema(): Promise<{ server: Server; schema: string }> {
+    const server = await this.server(this.workspace.embedded);
+    const schema = `${FILE_SCHEMA_PREFIX}${++filesRead}`;
+    this.fileSchemas.push(schema);
+    await server.apply({ kind: 'createSchema', path: [schema] });
+    return { server, schema };
+  }
+
+  private async load(spec: DataFileSpec): Promise<LoadedFile> {
+    const { embedded } = this.workspace;
+    const { server, schema } = await this.freshSchema();
+    const table = { schema, name: basename(spec.path), timezone: embedded.options.zone };
+    const driver = await embedded.open(this.signal);
+    const { facts, notices = [] } =
+      (await driver.loadFile?.(spec, table, (sql) => server.write([sql]), this.signal)) ?? {};
+    this.notices.push(...notices);
+    const loaded = (await server.contents.tablesCalled(server.database, table.name)).find(
+      (found) => found.schema === schema,
+    );
+    if (loaded) return { ...loaded, facts };
+    throw fault('file', `${spec.path} has no columns`);
+  }
+}

@@ -1,0 +1,39 @@
+import { hash } from 'node:crypto';
+import type { CheckResult } from '../core/report.js';
+import type { Verdict } from './grade.js';
+import type { Group } from './readings.js';
+import type { Task } from './task.js';
+
+/** Two databases never share an id, and renaming a connection changes none. */
+export function idOf(
+  { connection, key, groupTypes }: Pick<Task, 'connection' | 'key' | 'groupTypes'>,
+  group?: Group,
+): string {
+  // Stored ids know a 32-bit float by its exact value, not by its shortest decimal.
+  const cells = group?.map((cell, index) =>
+    groupTypes?.[index]?.isSingle && typeof cell === 'number' ? Math.fround(cell) : cell,
+  );
+  const identity = JSON.stringify([connection.target.description, key, cells]);
+  return hash('sha256', identity).slice(0, 12);
+}
+
+/** By name, since an object puts keys such as "2025" first. */
+export const groupOf = ({ grouping }: Task, { group }: CheckResult): Group | undefined =>
+  group ? grouping?.columns.map((name) => group[name] ?? null) : undefined;
+
+export function resultOf(task: Task, { value, exactValue, ...verdict }: Verdict, group?: Group): CheckResult {
+  const { unit, ...subject } = task.subject;
+  const { line, column } = task.place.span.start;
+  const cells = task.grouping?.columns.map((name, index) => [name, group?.[index] ?? null]);
+  return {
+    id: idOf(task, group),
+    connection: task.connection.name,
+    ...subject,
+    group: group && cells ? Object.fromEntries(cells) : null,
+    value,
+    exactValue,
+    unit,
+    ...verdict,
+    location: { file: task.place.file ?? null, line, column },
+  };
+}

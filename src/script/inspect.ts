@@ -1,0 +1,97 @@
+import { bindType } from '../binder/convert.js';
+import { checkArguments, checkMatch, nullsInLists } from '../binder/literals.js';
+import { checkCall, checkClauses, checkUse, isMetricCall } from '../binder/signature.js';
+import { type Diagnostic, DmfError, diagnostic, diagnosticsOf } from '../core/diagnostic.js';
+import { parseSchedule } from '../core/schedule.js';
+import { checkExpectation } from '../evaluator/index.js';
+import { type AddMetrics, type AstNode, children, type Property, type Statement } from '../parser/index.js';
+import { SENSITIVITIES } from './check.js';
+import { metricAt } from './custom-metrics.js';
+import { scannedCheck } from './scan.js';
+import type { Site } from './site.js';
+import { argumentsOf, functionName, SCAN } from './table-functions.js';
+
+const refusal = (message: string, { span }: AstNode, hint?: string) => [
+  diagnostic('unsupported', message, { span, hint }),
+];
+
+/** Every fault that a statement, or a part of it, shows by itself, with no database. */
+export function inspect(root: AstNode, statement: Statement, site: Site): Diagnostic[] {
+  const found: Diagnostic[] = [];
+  const visit = (node: AstNode) => {
+    try {
+      found.push(...faultsOf(node, statement, site));
+    } catch (error) {
+      if (!(error instanceof DmfError)) throw error;
+      found.push(...diagnosticsOf(error, { span: node.span }));
+      return;
+    }
+    // An expectation has a language of its own.
+    if (node.kind !== 'expectation') children(node).forEach(visit);
+  };
+  visit(root);
+  return found;
+}
+
+function faultsOf(node: AstNode, statement: Statement, site: Site): Diagnostic[] {
+  switch (node.kind) {
+    case 'addMetrics':
+      return node.target.type === 'SCHEMA' ? checkOnSchema(node) : [];
+    case 'association':
+      return checkClauses(metricAt(node.metric.name.parts, site), node);
+    case 'metricUse':
+      return checkUse(
+        metricAt(node.name.parts, site),
+        node,
+        statement.kind === 'dropMetrics' || statement.kind === 'modifyMetric',
+      );
+    case 'expectation':
+      return checkExpectation(node.expression);
+    case 'property':
+      return checkProperty(node);
+    case 'setSchedule':
+      if (node.schedule) parseSchedule(node.schedule.value, node.schedule.span);
+      return [];
+    case 'call':
+      if (!isMetricCall(node)) checkArguments(node);
+      else if (statement.kind === 'select') return checkCall(metricAt(node.name, site), node);
+      else return refusal('A metric can be called only in a SELECT statement', node);
+      return [];
+    case 'match':
+      checkMatch(node);
+      return [];
+    case 'lambda':
+      return nullsInLists(node);
+    case 'type':
+      bindType(node);
+      return [];
+    case 'tableFunction':
+      argumentsOf(node);
+      return functionName(node) === SCAN
+        ? inspect(scannedCheck(node, site).association, statement, site)
+        : [];
+    default:
+      return [];
+  }
+}
+
+function checkOnSchema({ target, associations }: AddMetrics): Diagnostic[] {
+  if (target.name.kind === 'file') return refusal('A data file is no schema', target);
+  return associations
+    .filter(({ metric, filter, grouping }) => metric.columns.length > 0 || filter || grouping)
+    .flatMap((association) =>
+      refusal(
+        'An association on a schema can name no column, FILTER or group',
+        association,
+        'Add it to each table.',
+      ),
+    );
+}
+
+function checkProperty(property: Property): Diagnostic[] {
+  const { name, value, span } = property;
+  if (name === 'DATA_QUALITY_NOTIFICATION' && value) return refusal(`${name} is not supported`, property);
+  const isSound =
+    name !== 'SENSITIVITY' || SENSITIVITIES.some((known) => known === String(value).toLowerCase());
+  return isSound ? [] : [diagnostic('signature', "SENSITIVITY must be 'LOW', 'MEDIUM' or 'HIGH'", { span })];
+}

@@ -1,0 +1,130 @@
+import { type Diagnostic, DmfError, diagnosticsOf, isError } from '../core/diagnostic.js';
+import type { Source } from '../core/span.js';
+import { descendants, parse, parseBody, type Query, type Statement } from '../parser/index.js';
+import { define, tryOut } from './custom-metrics.js';
+import { inspect } from './inspect.js';
+import { accountNotice, borrowedNamespaces, idleSensitivity } from './remarks.js';
+import type { Site } from './site.js';
+import { ScriptState, type Step } from './state.js';
+
+export interface Script {
+  readonly steps: readonly (Step & { readonly site: Site })[];
+  /** As it will be once every statement has run. */
+  readonly outcome: ScriptState;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** Throws what is wrong with a statement, beyond what its own text shows. */
+type Guard = (statement: Statement, site: Site) => void;
+
+const LOOK_BACK: readonly Statement['kind'][] = [
+  'dropMetrics',
+  'modifyMetric',
+  'manageMetric',
+  'createMetric',
+];
+
+/** Parses and checks the whole input, executing nothing. */
+export function prepare(sources: readonly Source[], start: ScriptState, guard?: Guard): Script {
+  const outcome = start.copy();
+  const steps: Script['steps'][number][] = [];
+  const diagnostics: Diagnostic[] = [];
+  let hasGaps = false;
+  const unread: string[] = [];
+
+  for (const { text, file } of sources) {
+    const parsed = parse(text, { file });
+    const found: Diagnostic[] = [...parsed.diagnostics];
+    hasGaps ||= found.some(isError);
+    if (found.some(isError)) unread.push(...unreadMetrics(text, parsed.statements));
+    for (const statement of parsed.statements) {
+      if (unread.length > 0 && metricsIn(statement).some((name = '') => unread.includes(name))) continue;
+      const site = outcome.siteOf(file);
+      const { body, faults } = bodyOf(statement, text, site);
+      const step = { statement, file, site, body };
+      steps.push(step);
+      const own = inspect(statement, statement, site);
+      // A metric is defined even if its body is wrong, or each of its uses would be reported too.
+      found.push(...faults.map((fault) => ({ ...fault, file })));
+      found.push(...own.map((fault) => ({ ...fault, file })));
+      hasGaps ||= own.some(isError);
+      if (own.some(isError)) continue;
+      try {
+        found.push(...outcome.apply(step));
+        guard?.(statement, step.site);
+      } catch (error) {
+        if (!(error instanceof DmfError)) throw error;
+        // After a statement that could not be read, what this one looks for may only seem to be missing or in its way.
+        if (hasGaps && error.code === 'signature' && LOOK_BACK.includes(statement.kind)) continue;
+        // What is wrong with an option is not the statement's fault.
+        found.push(...diagnosticsOf(error, error.code === 'usage' ? {} : { file, span: statement.span }));
+      }
+    }
+    diagnostics.push(
+      ...found.sort((one, other) => (one.span?.start.offset ?? 0) - (other.span?.start.offset ?? 0)),
+    );
+  }
+  const known = new Set(start.associations.all);
+  const idle = outcome.associations.all.filter((check) => !known.has(check)).flatMap(idleSensitivity);
+  return {
+    steps,
+    outcome,
+    diagnostics: [
+      ...withoutRepeats(diagnostics),
+      ...idle,
+      ...borrowedNamespaces(steps),
+      ...accountNotice(steps),
+    ],
+  };
+}
+
+const CREATE_METRIC = /\bCREATE\b[\w\s]*?\bFUNCTION\s+(?:IF\s+NOT\s+EXISTS\s+)?(?:[\w$"]+\.)*"?([\w$]+)/gi;
+
+/** The names of the metrics whose CREATE could not be read. Each of their uses would be a false error. */
+function unreadMetrics(text: string, statements: readonly Statement[]): string[] {
+  const starts = new Set(statements.map(({ span }) => span.start.offset));
+  return [...text.matchAll(CREATE_METRIC)].flatMap(({ index, 1: name = '' }) =>
+    starts.has(index) ? [] : name.toUpperCase(),
+  );
+}
+
+function metricsIn(statement: Statement): (string | undefined)[] {
+  const uses = [...descendants(statement)].flatMap((node) =>
+    node.kind === 'metricUse' ? [node.name.parts] : node.kind === 'call' ? [node.name] : [],
+  );
+  return uses.map((parts) => parts.at(-1)?.name.toUpperCase());
+}
+
+function bodyOf(statement: Statement, source: string, site: Site): { body?: Query; faults: Diagnostic[] } {
+  if (statement.kind !== 'createMetric' || statement.language === 'NATIVE') return { faults: [] };
+  const { query: body, diagnostics } = parseBody(statement.body, source);
+  const faults = body ? inspect(body, statement, site) : diagnostics;
+  if (faults.length > 0 || inspect(statement, statement, site).length > 0) return { body, faults };
+  try {
+    tryOut(define({ statement, body }, site));
+    return { body, faults };
+  } catch (error) {
+    if (!(error instanceof DmfError)) throw error;
+    return {
+      body,
+      faults: diagnosticsOf(error, { span: statement.body.span }).map((found) => ({
+        ...found,
+        code: 'signature',
+      })),
+    };
+  }
+}
+
+/** Twenty writes to a read-only server, or twenty checks on a connection that is set up wrongly, are one mistake. */
+function withoutRepeats(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  const said = new Set<string>();
+  return diagnostics.filter(({ code, message }) => {
+    const isRepeat = ['read-only', 'usage', 'config'].includes(code) && said.has(message);
+    said.add(message);
+    return !isRepeat;
+  });
+}
+
+export function lintOffline(sources: readonly Source[]): Diagnostic[] {
+  return [...prepare(sources, new ScriptState()).diagnostics];
+}

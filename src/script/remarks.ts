@@ -1,0 +1,53 @@
+// Warnings and notices that only a whole script shows.
+import { type Diagnostic, diagnostic, notice } from '../core/diagnostic.js';
+import type { Check } from './check.js';
+import { type Site, tableKey, tableLabel, tableNamesIn, tableSpelling } from './site.js';
+import type { Step } from './state.js';
+
+export function idleSensitivity({ association: { properties }, site }: Check): Diagnostic[] {
+  const setting = (wanted: string) => properties.find(({ name }) => name === wanted);
+  const sensitivity = setting('SENSITIVITY');
+  if (!sensitivity || setting('ANOMALY_DETECTION')) return [];
+  const found = diagnostic('signature', 'SENSITIVITY does nothing without ANOMALY_DETECTION = TRUE', {
+    file: site.file,
+    span: sensitivity.span,
+  });
+  return [{ ...found, severity: 'warning' }];
+}
+
+/** A USE lasts into the files that follow, which whoever reads one of them alone cannot see. */
+export function borrowedNamespaces(steps: readonly (Step & { readonly site: Site })[]): Diagnostic[] {
+  const notices = new Map<string | undefined, Diagnostic>();
+  let choice: Step | undefined;
+  for (const step of steps) {
+    const { statement, file, site } = step;
+    if (statement.kind === 'use' || statement.kind === 'createNamespace') choice = step;
+    if (!choice || choice.file === file || notices.has(file)) continue;
+    const name = tableNamesIn(statement).find(
+      (each) => tableKey(each, site).join() !== tableKey(each, { ...site, namespace: {} }).join(),
+    );
+    if (!name) continue;
+    const meaning = tableSpelling(name, site).filter(Boolean).join('.');
+    const chooser = `${choice.statement.kind === 'use' ? 'USE' : 'CREATE'} in ${choice.file ?? 'another input'}`;
+    const message = `${tableLabel(name)} means ${meaning} here, because of the ${chooser}, line ${choice.statement.span.start.line}`;
+    notices.set(
+      file,
+      notice(message, {
+        file,
+        span: name.span,
+        hint: 'Write the full name, or start this file with its own USE.',
+      }),
+    );
+  }
+  return [...notices.values()];
+}
+
+export function accountNotice(steps: readonly Step[]): Diagnostic[] {
+  const skipped = steps.flatMap(({ statement, file }) => {
+    const roles = 'associations' in statement ? statement.associations.flatMap(({ role }) => role ?? []) : [];
+    return (statement.kind === 'account' ? [statement] : roles).map(({ span }) => ({ file, span }));
+  });
+  const more = skipped.length > 1 ? `, and ${skipped.length - 1} more like it` : '';
+  const message = `Skipped this${more}: roles, grants and warehouses mean nothing outside Snowflake`;
+  return skipped.slice(0, 1).map((place) => notice(message, place));
+}

@@ -1,0 +1,41 @@
+import { checkUse } from '../binder/signature.js';
+import { DmfError, fault } from '../core/diagnostic.js';
+import { type FunctionRelation, formatName, parse } from '../parser/index.js';
+import type { Check } from './check.js';
+import { metricAt } from './custom-metrics.js';
+import type { Site } from './site.js';
+import { argumentsOf, placedAt, SCAN, tableCalled } from './table-functions.js';
+
+/** The association that a scan's arguments spell out. */
+export function scannedCheck(call: FunctionRelation, site: Site): Check {
+  const {
+    REF_ENTITY_NAME: table,
+    METRIC_NAME: name,
+    ARGUMENT_NAME: columns,
+    ARGUMENT_EXPRESSION: expression,
+  } = argumentsOf(call);
+  const { span } = call;
+  if (!table || !name || !columns)
+    throw fault('signature', `${SCAN} needs REF_ENTITY_NAME, METRIC_NAME and ARGUMENT_NAME`, { span });
+  const lambda = expression === undefined ? '' : `, ${columns} -> ${expression}\n`;
+  const parsed = parse(
+    `ALTER TABLE ${formatName(tableCalled(table, call))} ADD DATA METRIC FUNCTION ${name} ON (${columns}${lambda})`,
+  );
+  const { statements, diagnostics } = placedAt(call, parsed);
+  const [statement, ...others] = statements;
+  const [association, ...more] = statement?.kind === 'addMetrics' ? statement.associations : [];
+  if (
+    statement?.kind !== 'addMetrics' ||
+    !association ||
+    diagnostics.length + others.length + more.length > 0
+  ) {
+    throw fault('signature', `The arguments of ${SCAN} do not name a metric and its columns`, {
+      span,
+      hint: diagnostics[0]?.message,
+    });
+  }
+  const metric = metricAt(association.metric.name.parts, site);
+  const [misuse] = checkUse(metric, association.metric);
+  if (misuse) throw new DmfError([misuse]);
+  return { metric, target: statement.target, association, site, isSuspended: false };
+}

@@ -1,0 +1,88 @@
+import { dirname, relative, resolve } from 'node:path';
+import type { CustomMetric } from '../binder/custom/metric.js';
+import { canonical } from '../binder/names.js';
+import { fault } from '../core/diagnostic.js';
+import {
+  type DataFile,
+  descendants,
+  type Identifier,
+  type ObjectName,
+  type Statement,
+  type TableName,
+} from '../parser/index.js';
+
+/** What USE chose. `database` may also be a connection. */
+export interface Namespace {
+  readonly connection?: Identifier;
+  readonly database?: Identifier;
+  readonly schema?: Identifier;
+}
+
+/** Where a statement stands, which decides what its names mean. */
+export interface Site {
+  readonly file?: string;
+  readonly namespace: Namespace;
+  readonly metrics?: readonly CustomMetric[];
+}
+
+export interface QualifiedName extends Namespace {
+  readonly table: Identifier;
+}
+
+function qualifyParts(parts: readonly Identifier[], current: Namespace): Namespace {
+  const [schema, database, connection] = parts.toReversed();
+  if (database) return { connection, database, schema };
+  return { ...current, schema: schema ?? current.schema };
+}
+
+export function qualify({ parts, span }: ObjectName, { namespace }: Site): QualifiedName {
+  const table = parts.at(-1);
+  if (!table) throw fault('name', 'A table needs a name', { span });
+  return { ...qualifyParts(parts.slice(0, -1), namespace), table };
+}
+
+export function namespaceOf(
+  object: 'DATABASE' | 'SCHEMA',
+  { parts, span }: ObjectName,
+  { namespace }: Site,
+): Namespace {
+  const most = object === 'DATABASE' ? 2 : 3;
+  if (parts.length > most)
+    throw fault('signature', `The name of a ${object.toLowerCase()} has at most ${most} parts`, { span });
+  const [database, connection] = parts.toReversed();
+  return object === 'DATABASE' ? { connection, database } : qualifyParts(parts, namespace);
+}
+
+export const pathOf = ({ path }: DataFile, { file }: Site): string => resolve(dirname(file ?? '.'), path);
+
+export function namespaceKey({ connection, database, schema }: Namespace): string[] {
+  return [connection, database, schema].map((part) => (part ? canonical(part) : ''));
+}
+
+/** Equal for two spellings of one table, as far as can be told without a database. */
+export function tableKey(name: TableName, site: Site): string[] {
+  if (name.kind === 'file') return [relative('.', pathOf(name, site))];
+  const qualified = qualify(name, site);
+  return [...namespaceKey(qualified), canonical(qualified.table)];
+}
+
+/** Unlike `tableKey`, it keeps the case and the quotes of each part. */
+export function tableSpelling(name: TableName, site: Site): string[] {
+  if (name.kind === 'file') return tableKey(name, site);
+  const { connection, database, schema, table } = qualify(name, site);
+  return [connection, database, schema, table].map((part) =>
+    part?.quoted ? `"${part.name}"` : (part?.name ?? ''),
+  );
+}
+
+/** The tables that a statement checks or reads. */
+export function tableNamesIn(statement: Statement): TableName[] {
+  return [...descendants(statement)].flatMap((node) => {
+    if (node.kind === 'reference') return node.table;
+    return node.kind === 'target' || node.kind === 'table' ? node.name : [];
+  });
+}
+
+export function tableLabel(name: TableName): string {
+  return name.kind === 'file' ? name.path : name.parts.map((part) => part.name).join('.');
+}

@@ -1,0 +1,24 @@
+import { isWrong } from '../report/words.js';
+import type { Observation } from '../store/observation.js';
+
+export type Log = (line: string) => void;
+
+const MOST_LINES = 20;
+
+/** A line for each result that went wrong or healed. A run that changes nothing says nothing. */
+export function changesIn(before: readonly Observation[], results: readonly Observation[]): string[] {
+  const earlier = new Map(before.map((result) => [result.series, result]));
+  const lines = results
+    .filter((result) => {
+      const old = earlier.get(result.series);
+      return old?.status !== result.status && (isWrong(result) || (old && isWrong(old)));
+    })
+    .map(({ status, name, message, background }) =>
+      [`${status.toUpperCase()} ${name}:`, background?.verdict && `${background.verdict}.`, message]
+        .filter(Boolean)
+        .join(' '),
+    );
+  return lines.length > MOST_LINES
+    ? [...lines.slice(0, MOST_LINES), `And ${lines.length - MOST_LINES} more changes.`]
+    : lines;
+}

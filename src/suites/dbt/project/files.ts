@@ -1,0 +1,95 @@
+import { type Dirent, existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import ignore from 'ignore';
+import { fileFault } from '../../../config/sources.js';
+import { TEXT } from '../../../config/values.js';
+import type { Package } from './packages.js';
+import type { Warn } from './value.js';
+import { readText, shownPath } from './yaml.js';
+
+export interface PropertiesFile {
+  readonly path: string;
+  /** From the package's folder, with `/` on every system. */
+  readonly inPackage: string;
+  /** Those between the model path and the file, by which dbt_project.yml can configure it. */
+  readonly folders: readonly string[];
+}
+
+/** dbt reads sources in all of these. */
+const PATHS = {
+  'model-paths': 'models',
+  'seed-paths': 'seeds',
+  'snapshot-paths': 'snapshots',
+  'analysis-paths': 'analyses',
+  'macro-paths': 'macros',
+  'test-paths': 'tests',
+};
+
+/** Not hidden files, nor the backups of editors. */
+const YAML_NAME = /^[^.#~].*\.ya?ml$/i;
+
+const stepsTo = (path: string, from: string) => relative(from, path).split(sep).filter(Boolean);
+
+export function filesOf({ folder, settings }: Package, warn: Warn): PropertiesFile[] {
+  const roots = Object.entries(PATHS).flatMap(([key, usual]) => {
+    const listed = key === 'model-paths' ? settings.get(key, 'source-paths') : settings.get(key);
+    if (!listed.isSet) return [join(folder, usual)];
+    return listed.oneOrMore.map((item) => {
+      const root = resolve(folder, item.required(TEXT));
+      if (key === 'model-paths' && !existsSync(root))
+        warn(item.warning(`names ${item.text}, which does not exist`));
+      return root;
+    });
+  });
+  const isIgnored = ignoredIn(folder);
+  const seen = new Set<string>();
+  return roots
+    .filter((root) => existsSync(root))
+    .flatMap((root) => yamlUnder(root, seen).map((path) => fileAt(path, folder, root)))
+    .filter(({ inPackage }) => !isIgnored(inPackage));
+}
+
+/** With no project: one file, or a folder's own, since what lies below could be anything. */
+export function loneFiles(lone: string): PropertiesFile[] {
+  const isYaml = (path: string) => YAML_NAME.test(basename(path)) && basename(path) !== 'profiles.yml';
+  const paths = statSync(lone).isFile()
+    ? [lone]
+    : entriesOf(lone)
+        .map(({ name }) => join(lone, name))
+        .filter(isYaml);
+  return paths.map((path) => fileAt(path, dirname(path), dirname(path)));
+}
+
+function fileAt(path: string, folder: string, root: string): PropertiesFile {
+  return { path, inPackage: stepsTo(path, folder).join('/'), folders: stepsTo(dirname(path), root) };
+}
+
+function ignoredIn(folder: string): (inPackage: string) => boolean {
+  const path = join(folder, '.dbtignore');
+  if (!existsSync(path)) return () => false;
+  const rules = ignore({ ignorecase: false, allowRelativePaths: true }).add(readText(path));
+  return (inPackage) => rules.ignores(inPackage);
+}
+
+/** Each folder once, however links and listed paths overlap. */
+function yamlUnder(folder: string, seen: Set<string>): string[] {
+  const real = realpathSync.native(folder);
+  if (seen.has(real)) return [];
+  seen.add(real);
+  return entriesOf(folder).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    const found = entry.isSymbolicLink() && existsSync(path) ? statSync(path) : entry;
+    if (found.isDirectory()) return yamlUnder(path, seen);
+    return YAML_NAME.test(entry.name) ? [path] : [];
+  });
+}
+
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true }).sort((one, other) =>
+      one.name < other.name ? -1 : 1,
+    );
+  } catch (error) {
+    throw fileFault('read', shownPath(folder), error);
+  }
+}

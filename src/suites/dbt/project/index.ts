@@ -1,0 +1,150 @@
+import type { Environment } from '../../../config/variables.js';
+import { type Diagnostic, DmfError, fault } from '../../../core/diagnostic.js';
+import { diagnosticWithoutSecrets } from '../secrets.js';
+import type { SourceTable } from '../source.js';
+import { type Connection, connectionOf, warnOfUnappliedKeys } from './adapters.js';
+import { declarationsIn, uniqueIdOf } from './declarations.js';
+import { filesOf, loneFiles } from './files.js';
+import { attempt, Findings } from './findings.js';
+import type { Configured } from './inheritance.js';
+import { FLAG } from './kinds.js';
+import { commandLineVars, type ProjectOptions } from './options.js';
+import { type Location, locateProject, type Package, readPackages } from './packages.js';
+import { databaseOf, findProfile, targetFor } from './profile.js';
+import { checkProjectConfig, projectConfigOf } from './project-config.js';
+import { type Selection, selectionOf } from './select/index.js';
+import { matchesOf } from './select/terms.js';
+import { type Defaults, sourceTableOf, spoiltTable } from './source-table.js';
+import { renderer } from './templates.js';
+import { Value, warning } from './value.js';
+import { shownPath } from './yaml.js';
+
+export type { ProjectOptions } from './options.js';
+
+export interface Project {
+  readonly folder: string;
+  /** Relative to the folder. */
+  readonly targetPath: string;
+  /** From `flags` in dbt_project.yml. */
+  readonly warnError?: boolean;
+  /** From the profile. */
+  connection(): Connection;
+  /** Enabled, selected, and with a complete threshold or a fault. Never empty. */
+  readonly sources: SourceTable[];
+  /** Warnings and notices. */
+  readonly diagnostics: Diagnostic[];
+}
+
+export async function readProject(options: ProjectOptions): Promise<Project> {
+  const findings = new Findings();
+  const show = (found: Diagnostic) => shown(found, options.env);
+  function reporting<Result>(step: () => Result, warnings: () => Diagnostic[]): Result {
+    const result = attempt(step);
+    if (!(result instanceof DmfError)) return result;
+    const [first, ...others] = result.diagnostics;
+    throw new DmfError([show(first), ...[...others, ...warnings()].map(show)]);
+  }
+
+  // A warning often tells why there is nothing to check.
+  const project = reporting(
+    () => read(options, findings),
+    () => findings.warnings,
+  );
+  return {
+    ...project,
+    connection: () => reporting(project.connection, () => []),
+    sources: project.sources.map((source) =>
+      source.fault ? { ...source, fault: show(source.fault) } : source,
+    ),
+    diagnostics: findings.warnings.map(show),
+  };
+}
+
+function shown(found: Diagnostic, env: Environment): Diagnostic {
+  const code = found.code === 'unsupported' ? 'config' : found.code;
+  return diagnosticWithoutSecrets({ ...found, code }, env);
+}
+
+function read(options: ProjectOptions, findings: Findings): Omit<Project, 'diagnostics'> {
+  const { env, hasOwnDatabase } = options;
+  const vars = commandLineVars(options);
+  const location = locateProject(options.projectDir);
+  const { folder, file } = location;
+  const profile = findProfile(folder, new Value(file, renderer({ env, vars })).get('profile'), vars, options);
+  const target = (template: string) => targetFor(template, profile, options);
+  const packages = readPackages(location, { env, vars, target }, findings.add);
+  const [root] = packages;
+  const tables = tablesIn(location, packages, findings);
+
+  function chosenProfile() {
+    if (profile instanceof DmfError) throw profile;
+    return profile;
+  }
+
+  if (!hasOwnDatabase) warnOfUnappliedKeys(chosenProfile().output, findings.add);
+  const database = hasOwnDatabase ? undefined : databaseOf(chosenProfile());
+  const selection = selectionOf(options, root, tables, findings);
+  return {
+    folder,
+    targetPath: root.settings.get('target-path').text || 'target',
+    warnError: warnErrorOf(root.settings.get('flags'), env, findings),
+    connection: () => connectionOf(chosenProfile().output, folder, env),
+    sources: sourcesOf(tables, selection, { database, quoting: root.settings.get('quoting') }, findings),
+  };
+}
+
+/** dbt's finer choice of warnings is not applied, and whoever counts on it to stop a job has to know. */
+function warnErrorOf(flags: Value, env: Environment, { add }: Findings): boolean | undefined {
+  const hint = 'To fail on a source that warns, use --warn-error.';
+  const choice = flags.get('warn_error_options');
+  if (choice.get('error', 'include').oneOrMore.length > 0) add(choice.warning('is ignored', hint));
+  for (const name of ['DBT_WARN_ERROR_OPTIONS', 'DBT_ENGINE_WARN_ERROR_OPTIONS'])
+    if (env[name]) add(warning(`${name} is ignored`, { hint }));
+  return flags.get('warn_error').as(FLAG);
+}
+
+function tablesIn(
+  { folder, lone }: Location,
+  packages: [Package, ...Package[]],
+  findings: Findings,
+): Configured[] {
+  const [root] = packages;
+  const declared = declarationsIn(
+    packages,
+    (owner) => (lone ? loneFiles(lone) : filesOf(owner, findings.add)),
+    findings,
+  );
+  findings.throwFaults();
+  checkProjectConfig(root, declared, findings.add);
+  if (declared.length > 0) return declared.map((each) => ({ ...each, project: projectConfigOf(each, root) }));
+  const missing = lone ? 'no dbt_project.yml and no source' : 'no source';
+  throw fault('nothing-to-run', `There is ${missing} in ${shownPath(lone ?? folder)}`, {
+    hint: 'Name a dbt project, or a file that lists sources and their tables, with --project-dir.',
+  });
+}
+
+function sourcesOf(
+  tables: readonly Configured[],
+  { test, terms }: Selection,
+  defaults: Defaults,
+  findings: Findings,
+): SourceTable[] {
+  const sources = tables.flatMap((table) =>
+    findings.gather(() => {
+      const source = attempt(() => (test(table) ? sourceTableOf(table, defaults, findings.add) : undefined));
+      if (!(source instanceof DmfError)) return source ? [source] : [];
+      if (source.code === 'unsupported') return [spoiltTable(table, source)];
+      throw source;
+    }),
+  );
+  findings.throwFaults();
+
+  const hint = 'A source is checked if it is enabled, and has warn_after or error_after under freshness.';
+  if (sources.length === 0) throw fault('nothing-to-run', 'No source is left to check', { hint });
+  const checked = new Set(sources.map(({ uniqueId }) => uniqueId));
+  for (const term of terms) {
+    if (matchesOf(term, tables).some((table) => checked.has(uniqueIdOf(table)))) continue;
+    findings.add(warning(`--select ${term.text} adds no source to check`, { hint }));
+  }
+  return sources;
+}

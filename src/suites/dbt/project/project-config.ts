@@ -1,0 +1,84 @@
+import { didYouMean } from '../../../core/suggest.js';
+import type { Declaration } from './declarations.js';
+import { isMapping } from './kinds.js';
+import type { Package } from './packages.js';
+import { CONFIG_KEYS, checkSpelling } from './spelling.js';
+import type { Value, Warn } from './value.js';
+
+/** What the `sources` block of dbt_project.yml sets for a table: for a key, its values from the outermost level in. */
+export interface ProjectConfig {
+  /** From the table's own project. Its YAML wins over these. */
+  defaults(key: string): Value[];
+  /** From the user's project, for the table of a package. These win over its YAML. */
+  overrides(key: string): Value[];
+}
+
+const stepsTo = ({ owner, file, sourceName, name }: Declaration) => [
+  owner.name,
+  ...file.folders,
+  sourceName,
+  name,
+];
+
+/** With no `+`, dbt takes a mapping for the name of a folder or a source. */
+const isLevel = (value: Value) => !value.key.startsWith('+') && isMapping(value.written);
+
+export function projectConfigOf(declared: Declaration, root: Package): ProjectConfig {
+  const valuesIn = ({ settings }: Package, key: string) =>
+    levelsOf(settings.get('sources'), stepsTo(declared))
+      .map((level) => level.get(`+${key}`, key))
+      .filter((value) => value.isWritten && !isLevel(value));
+  return {
+    defaults: (key) => valuesIn(declared.owner, key),
+    overrides: (key) => (declared.owner === root ? [] : valuesIn(root, key)),
+  };
+}
+
+function levelsOf(level: Value, [step, ...rest]: readonly string[]): Value[] {
+  const next = step === undefined ? undefined : level.get(step);
+  return next && isLevel(next) ? [level, ...levelsOf(next, rest)] : [level];
+}
+
+/** Warns of settings that reach no table. */
+export function checkProjectConfig(
+  { settings }: Package,
+  declared: readonly Declaration[],
+  warn: Warn,
+): void {
+  function check(level: Value, below: readonly string[][]): void {
+    for (const value of level.keys.map((key) => level.get(key))) {
+      const key = value.path.at(-1) ?? '';
+      if (!isLevel(value)) checkSetting(value, warn);
+      else if (below.some(([step]) => step === key))
+        check(
+          value,
+          below.filter(([step]) => step === key).map((steps) => steps.slice(1)),
+        );
+      else {
+        const names = [
+          ...below.flatMap((steps) => steps.slice(0, 1)),
+          ...CONFIG_KEYS.map((each) => `+${each}`),
+        ];
+        warn(
+          value.warning(
+            'is no package, folder, source or table, so its settings are ignored',
+            didYouMean(key, names),
+          ),
+        );
+      }
+    }
+  }
+  check(settings.get('sources'), declared.map(stepsTo));
+}
+
+function checkSetting(value: Value, warn: Warn): void {
+  const key = value.key.replace(/^\+/, '');
+  if (key === 'freshness') checkSpelling(value, 'freshness', warn);
+  const hint = CONFIG_KEYS.includes(key)
+    ? undefined
+    : didYouMean(
+        `+${key}`,
+        CONFIG_KEYS.map((each) => `+${each}`),
+      );
+  if (hint) warn(value.warning('is ignored', hint));
+}

@@ -1,0 +1,97 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { TEXT } from '../../../../config/values.js';
+import { fault, located } from '../../../../core/diagnostic.js';
+import { didYouMean } from '../../../../core/suggest.js';
+import { FLAG, isMapping } from '../kinds.js';
+import type { Package } from '../packages.js';
+import { Value } from '../value.js';
+import { readYaml } from '../yaml.js';
+import { type Test, testOf } from './methods.js';
+import { allOf, anyOf, except, type Term, termsIn } from './terms.js';
+
+/** The definitions in selectors.yml. */
+export class NamedSelectors {
+  /** The criteria of the definitions that were read. */
+  readonly terms: (Term & { readonly at: Value })[] = [];
+  private readonly selectors: readonly Value[];
+  private readonly tests = new Map<string, Test>();
+
+  constructor(private readonly root: Package) {
+    const path = join(root.folder, 'selectors.yml');
+    this.selectors = existsSync(path) ? new Value(readYaml(path), root.render).get('selectors').items : [];
+  }
+
+  get defaultName(): string | undefined {
+    const [first, second] = this.selectors.filter((selector) => selector.get('default').as(FLAG));
+    if (second) throw second.get('default').fault('is true for more than one selector');
+    return first?.get('name').required(TEXT);
+  }
+
+  named(name: string, within: readonly string[] = []): Test {
+    if (within.includes(name)) throw fault('config', `The selector ${name} is defined by itself`);
+    const names = this.selectors.map((selector) => selector.get('name').required(TEXT));
+    const selector = this.selectors[names.lastIndexOf(name)];
+    if (selector) {
+      const test =
+        this.tests.get(name) ?? remembering(this.read(selector.get('definition'), [...within, name]));
+      this.tests.set(name, test);
+      return test;
+    }
+    const hint = didYouMean(name, names) ?? `selectors.yml defines ${names.join(', ') || 'none'}.`;
+    throw fault('usage', `There is no selector ${name}`, { hint });
+  }
+
+  private read(definition: Value, within: readonly string[]): Test {
+    try {
+      return isMapping(definition.data) ? this.readMapping(definition, within) : this.readText(definition);
+    } catch (error) {
+      throw located(error, definition.place);
+    }
+  }
+
+  private readText(at: Value, text = at.required(TEXT)): Test {
+    const terms = termsIn([text], this.root);
+    this.terms.push(...terms.map((term) => ({ ...term, at })));
+    return anyOf(terms.map(({ test }) => test));
+  }
+
+  private readMapping(definition: Value, within: readonly string[]): Test {
+    const set = definition.get('union', 'intersection');
+    const members = set.items.filter((item) => !isExclusion(item));
+    const exclusions = [definition, ...set.items.filter(isExclusion)].flatMap(
+      (each) => each.get('exclude').items,
+    );
+    const readAll = (values: Value[]) => values.map((value) => this.read(value, within));
+    const combine = set.key === 'union' || members.length === 0 ? anyOf : allOf;
+    const kept = set.isWritten ? combine(readAll(members)) : this.readCriterion(definition, within);
+    return except(kept, anyOf(readAll(exclusions)));
+  }
+
+  /** As `{method: tag, value: core}` or as `{tag: core}`. */
+  private readCriterion(at: Value, within: readonly string[]): Test {
+    const [only, ...others] = at.keys;
+    if (only !== undefined && only !== 'method' && others.length === 0)
+      return this.readText(at, `${only}:${at.get(only).required(TEXT)}`);
+
+    const [method, value] = [at.get('method').required(TEXT), at.get('value').required(TEXT)];
+    const [parents, childrensParents] = ['parents', 'childrens_parents'].map((key) => at.get(key).as(FLAG));
+    if (method === 'selector' && !parents && !childrensParents) return this.named(value, within);
+    const text = `${childrensParents ? '@' : ''}${parents ? '+' : ''}${method}:${value}`;
+    const test = testOf({ text, method, value, parents, childrensParents }, this.root);
+    this.terms.push({ text, test, at });
+    return test;
+  }
+}
+
+/** Selectors that each use the one before twice would otherwise take exponential time. */
+function remembering(test: Test): Test {
+  const verdicts = new WeakMap<object, boolean>();
+  return (table) => {
+    const verdict = verdicts.get(table) ?? test(table);
+    verdicts.set(table, verdict);
+    return verdict;
+  };
+}
+
+const isExclusion = (item: Value) => isMapping(item.data) && item.keys.join() === 'exclude';

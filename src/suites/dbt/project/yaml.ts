@@ -1,0 +1,40 @@
+import { isAbsolute, relative } from 'node:path';
+import type { ScalarTag, Tags } from 'yaml';
+import { readText as read } from '../../../config/sources.js';
+import { YamlFile, type YamlOptions } from '../../../config/yaml-file.js';
+
+/** To PyYAML, which dbt reads with, `y` and `n` are text. */
+const BOOLEAN: ScalarTag = {
+  tag: 'tag:yaml.org,2002:bool',
+  default: true,
+  test: /^(?:[Yy]es|YES|[Nn]o|NO|[Tt]rue|TRUE|[Ff]alse|FALSE|[Oo]n|ON|[Oo]ff|OFF)$/,
+  resolve: (text) => /^(?:yes|true|on)$/i.test(text),
+};
+
+const without = (types: RegExp, tags: Tags): Tags =>
+  tags.filter((tag) => typeof tag === 'string' || !types.test(tag.tag));
+
+export const DBT_YAML: YamlOptions = {
+  version: '1.1',
+  uniqueKeys: false,
+  customTags: (tags) => [BOOLEAN, ...without(/:(bool|timestamp)$/, tags)],
+};
+
+/** Scalars stay as they are written, so that a password such as 0123 is not read as a number. */
+export const PROFILES_YAML: YamlOptions = {
+  ...DBT_YAML,
+  holdsSecrets: true,
+  customTags: (tags) => without(/:(bool|timestamp|int|float)$/, tags),
+};
+
+/** From the working directory, unless that takes more than it saves. */
+export function shownPath(path: string): string {
+  const near = relative('.', path) || '.';
+  return isAbsolute(path) && near.startsWith('..') && near.length > path.length ? path : near;
+}
+
+export const readText = (path: string): string => read(path, shownPath(path));
+
+export function readYaml(path: string, options = DBT_YAML, text = readText(path)): YamlFile {
+  return new YamlFile({ file: shownPath(path), text }, options);
+}

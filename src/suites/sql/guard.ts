@@ -1,0 +1,58 @@
+import { NATIVE_HINT } from '../../binder/functions/index.js';
+import { connectionFor, dataFileOf } from '../../connections/locate.js';
+import { requireWritable } from '../../connections/refusal.js';
+import type { Workspace } from '../../connections/workspace.js';
+import { fault } from '../../core/diagnostic.js';
+import { writesOutsideMemory } from '../../dialects/duckdb/outside-memory.js';
+import { looksLikeQuery } from '../../dialects/read-only.js';
+import type { ObjectName, Statement, Write } from '../../parser/index.js';
+import { type Namespace, namespaceOf, qualify, type Site, tableNamesIn } from '../../script/site.js';
+
+const WRITES: readonly Statement['kind'][] = [
+  'createNamespace',
+  'createTable',
+  'createView',
+  'createIndex',
+  'drop',
+  'insert',
+  'update',
+  'delete',
+  'truncate',
+];
+
+export const isWrite = (statement: Statement): statement is Write => WRITES.includes(statement.kind);
+
+/** Refuses a write that is not allowed, and a connection that is not set up, before anything has run. */
+export function guard(workspace: Workspace, statement: Statement, site: Site): void {
+  for (const name of tableNamesIn(statement)) {
+    if (name.kind === 'name' && !dataFileOf(workspace, name, site))
+      connectionFor(workspace, qualify(name, site));
+  }
+  if (statement.kind === 'native') guardNative(workspace, statement.sql);
+  if (!isWrite(statement)) return;
+
+  const connection = connectionFor(workspace, writtenTo(workspace, statement, site));
+  requireWritable(connection, connection.name === workspace.settings.current);
+  if (!connection.engine.databaseStatements) {
+    throw fault('unsupported', `Writes are not translated for ${connection.engine.name}`, {
+      hint: NATIVE_HINT,
+    });
+  }
+}
+
+function guardNative({ current, settings }: Workspace, sql: string): void {
+  if (!looksLikeQuery(sql)) requireWritable(current, true);
+  if (current.target.isScratch && !settings.allowWrites && writesOutsideMemory(sql)) {
+    throw fault('read-only', 'This statement could write outside the in-memory database', {
+      hint: 'To read another database, ATTACH it with (READ_ONLY). To change it or write a file, pass --allow-writes.',
+    });
+  }
+}
+
+function writtenTo(workspace: Workspace, write: Write, site: Site): Namespace {
+  if ('object' in write && (write.object === 'DATABASE' || write.object === 'SCHEMA'))
+    return namespaceOf(write.object, write.name, site);
+  const name: ObjectName = 'table' in write ? write.table : write.name;
+  if (!dataFileOf(workspace, name, site)) return qualify(name, site);
+  throw fault('read-only', 'This name stands for a data file, which is never written', { span: name.span });
+}

@@ -1,0 +1,129 @@
+import { metricCallsIn, standaloneQueries, tablesIn } from '../../../binder/references.js';
+import { type Diagnostic, diagnosticsOf, notice } from '../../../core/diagnostic.js';
+import type { Span } from '../../../core/span.js';
+import type { Measurement } from '../../../metrics/metric.js';
+import { type Call, formatExpression, type Query, type TableName } from '../../../parser/index.js';
+import { type Check, describeCheck, isOnSchema } from '../../../script/check.js';
+import { metricAt } from '../../../script/custom-metrics.js';
+import type { Script } from '../../../script/prepare.js';
+import { type Site, tableLabel } from '../../../script/site.js';
+import { looksAtResults } from '../../../script/table-functions.js';
+import { literal } from '../../../sql/build.js';
+import { DECIMAL, typeLabel } from '../../../sql/types.js';
+import { bindCall, bindSelect } from '../execute/select.js';
+import { bindTableWrite } from '../execute/writes.js';
+import { bindCheck } from '../tasks.js';
+import { assumeColumns } from './assumptions.js';
+import type { DeclaredTables } from './declared.js';
+
+/** A measurement that would be taken, and what asked for it. */
+export interface Intent {
+  readonly title: string;
+  readonly measurement: Measurement;
+}
+
+/** Binds statements and checks as a run would, executing and measuring nothing. */
+export class Rehearsal {
+  readonly intents: Intent[] = [];
+  readonly assumptions = new Set<string>();
+  readonly diagnostics: Diagnostic[] = [];
+
+  /** A plan only shows measurements, and guesses what it cannot look up; lint binds everything and guesses nothing. */
+  constructor(
+    private readonly tables: DeclaredTables,
+    private readonly purpose: 'plan' | 'lint',
+  ) {}
+
+  async play(steps: Script['steps'], checks: readonly Check[]): Promise<this> {
+    for (const step of steps) await this.noting(step.site, step.statement.span, () => this.statement(step));
+    for (const { site, association } of checks.filter(isOnSchema)) {
+      const message = 'Skipped this association: the tables of a schema are listed only when a run measures';
+      this.diagnostics.push(notice(message, { file: site.file, span: association.span }));
+    }
+    const intents = await Promise.all(
+      checks
+        .filter((check) => !isOnSchema(check))
+        .map((check) => this.noting(check.site, check.association.span, () => this.check(check))),
+    );
+    this.intents.push(...intents.filter((intent) => intent !== undefined));
+    return this;
+  }
+
+  private async noting<Result>(
+    { file }: Site,
+    span: Span,
+    work: () => Promise<Result>,
+  ): Promise<Result | undefined> {
+    try {
+      return await work();
+    } catch (error) {
+      const isNews = ({ code, message }: Diagnostic) =>
+        code !== 'connection' || !this.diagnostics.some((said) => said.message === message);
+      this.diagnostics.push(...diagnosticsOf(error, { file, span }).filter(isNews));
+      return undefined;
+    }
+  }
+
+  private async statement({ statement, site }: Script['steps'][number]): Promise<void> {
+    const { tables } = this;
+    // What these hold is known only by measuring.
+    if (looksAtResults(statement)) return;
+    if (statement.kind === 'createTable' || statement.kind === 'createView') {
+      // What a plan cannot make out it will assume later.
+      return tables
+        .declare(statement, site)
+        .catch((error) => (this.purpose === 'lint' ? Promise.reject(error) : undefined));
+    }
+    if (statement.kind === 'select') return this.select(statement.query, site);
+    if (this.purpose === 'plan') return;
+    if (statement.kind === 'insert' || statement.kind === 'update' || statement.kind === 'delete') {
+      bindTableWrite(
+        statement,
+        await tables.require(statement.table, site),
+        await tables.placeFor(statement, site),
+      );
+    }
+  }
+
+  private async select(query: Query, site: Site): Promise<void> {
+    const calls = metricCallsIn(query);
+    for (const call of calls) this.intents.push(await this.call(call, query, site));
+    if (this.purpose === 'plan') return;
+    const measured = (call: Call) => (calls.includes(call) ? literal(null, DECIMAL) : undefined);
+    bindSelect(query, { ...(await this.tables.placeFor(query, site)), measured });
+  }
+
+  private async call(call: Call, root: Query, site: Site): Promise<Intent> {
+    for (const query of standaloneQueries(call, root)) {
+      for (const name of tablesIn(query))
+        await this.assume(name, site, assumeColumns(metricAt(call.name, site), [], query));
+    }
+    return { title: formatExpression(call), measurement: await bindCall(this.tables, call, root, site) };
+  }
+
+  private async check(check: Check): Promise<Intent | undefined> {
+    const { metric, target, association, site } = check;
+    const { columns, reference } = association.metric;
+    const clauses = { ...association, expectations: [] };
+    await this.assume(
+      target.name,
+      site,
+      assumeColumns(metric, columns, clauses, association.grouping?.columns),
+    );
+    if (reference)
+      await this.assume(reference.table, site, assumeColumns(metric, reference.columns, undefined));
+    const bound = await bindCheck(this.tables, check);
+    const { table, arguments: list } = describeCheck(check);
+    return bound && { title: `${table}: ${metric.name}(${list})`, measurement: bound.measurement };
+  }
+
+  private async assume(
+    name: TableName,
+    site: Site,
+    columns: ReturnType<typeof assumeColumns>,
+  ): Promise<void> {
+    if (this.purpose === 'lint' || !(await this.tables.assume(name, site, columns))) return;
+    for (const column of columns)
+      this.assumptions.add(`${tableLabel(name)}.${column.name} is ${typeLabel(column.type)}`);
+  }
+}

@@ -1,0 +1,94 @@
+// Which checks a script's associations come to, once the database has been asked.
+import { canonical } from '../../binder/names.js';
+import type { Run } from '../../connections/run.js';
+import { Tables } from '../../connections/tables.js';
+import { diagnosticsOf } from '../../core/diagnostic.js';
+import type { History } from '../../measure/history.js';
+import type { Expectation } from '../../parser/index.js';
+import { type Check, canonicalText, foldedKey, isOnSchema, spellingOfCheck } from '../../script/check.js';
+import { keyOf } from '../../sql/walk.js';
+import { onEachTable } from './schemas.js';
+import { bindCheck } from './tasks.js';
+
+export const needsResolving = (check: Check): boolean =>
+  isOnSchema(check) || Boolean(check.spelling ?? check.endedSpellings);
+
+/** Gives an association on a schema to each of its tables, and joins the checks that turn out to measure the same. */
+export async function resolveChecks(run: Run, checks: readonly Check[], history?: History): Promise<Check[]> {
+  if (!checks.some(needsResolving)) return [...checks];
+  const tables = new Tables(run);
+  const expanded = await Promise.all(
+    checks.map((check) =>
+      isOnSchema(check) ? onEachTable(run, check, history) : unlessEnded(tables, check),
+    ),
+  );
+  const all = expanded.flat();
+  const alike = new Map<string, Check[]>();
+  for (const check of all.toSorted((one, other) => rankOf(one) - rankOf(other))) {
+    const key = foldedKey(check);
+    alike.set(key, [...(alike.get(key) ?? []), check]);
+  }
+  const joined = await Promise.all([...alike.values()].map((some) => joinSame(tables, some)));
+  const replacements = new Map(joined.flat());
+  return all.flatMap((check) => replacements.get(check) ?? []);
+}
+
+async function unlessEnded(tables: Tables, check: Check): Promise<Check[]> {
+  if (!check.endedSpellings) return [check];
+  const [own, ...ended] = await Promise.all(
+    [check, ...check.endedSpellings].map((each) => subjectOf(tables, each)),
+  );
+  return ended.includes(own) ? [] : [check];
+}
+
+/** Of several checks that would have one id, the first keeps it: a table's own, then that of a name without quotes. */
+function rankOf({ origin, target: { name } }: Check): number {
+  if (!origin) return 0;
+  return name.kind === 'name' && name.parts.at(-1)?.quoted ? 2 : 1;
+}
+
+/** Each check that is kept, with what it becomes. */
+async function joinSame(tables: Tables, checks: readonly Check[]): Promise<[Check, Check][]> {
+  const subjects =
+    checks.length > 1 ? await Promise.all(checks.map((check) => subjectOf(tables, check))) : [];
+  const kept = new Map<unknown, [Check, Check]>();
+  for (const [index, check] of checks.entries()) {
+    const [first, sofar] = kept.get(subjects[index]) ?? [];
+    const apart = index > 0 ? { ...check, spelling: spellingOfCheck(check) } : check;
+    kept.set(subjects[index], first && sofar ? [first, joining(sofar, check)] : [check, apart]);
+  }
+  return [...kept.values()];
+}
+
+/** Equal for checks that measure the same. While their database is down, none are known to. */
+async function subjectOf(tables: Tables, check: Check): Promise<unknown> {
+  if (check.missing) return undefined;
+  try {
+    const bound = await bindCheck(tables, check);
+    return bound && keyOf([bound.rows, bound.measurement.probes]);
+  } catch (error) {
+    const [found] = diagnosticsOf(error);
+    if (found?.unreachable) return check;
+    return found?.code === 'name' ? undefined : found?.code;
+  }
+}
+
+/** A table's own expectation or setting wins over its schema's of the same name. */
+function joining(first: Check, { association: other, origin, target }: Check): Check {
+  const { expectations, properties } = first.association;
+  const identify = ({ name, expression, severity }: Expectation) =>
+    origin ? canonical(name) : keyOf([canonical(name), canonicalText(expression), severity]);
+  const known = expectations.map(identify);
+  return {
+    ...first,
+    target: { ...first.target, ifExists: first.target.ifExists && (origin !== undefined || target.ifExists) },
+    association: {
+      ...first.association,
+      expectations: [
+        ...expectations,
+        ...other.expectations.filter((each) => !known.includes(identify(each))),
+      ],
+      properties: origin ? [...other.properties, ...properties] : [...properties, ...other.properties],
+    },
+  };
+}

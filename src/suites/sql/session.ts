@@ -1,0 +1,211 @@
+import { Run } from '../../connections/run.js';
+import { namesIn, Tables } from '../../connections/tables.js';
+import type { Workspace } from '../../connections/workspace.js';
+import {
+  type Diagnostic,
+  DmfError,
+  diagnostic,
+  diagnosticsOf,
+  fault,
+  isError,
+  located,
+} from '../../core/diagnostic.js';
+import { createReport, type QueryResult, type Report } from '../../core/report.js';
+import type { Source } from '../../core/span.js';
+import { engineNamed } from '../../dialects/index.js';
+import { type MeasureOptions, measureTasks } from '../../measure/index.js';
+import { parseTableName } from '../../parser/index.js';
+import { type Check, describeCheck, describeExpectation } from '../../script/check.js';
+import { prepare, type Script } from '../../script/prepare.js';
+import { ScriptState } from '../../script/state.js';
+import { typeLabel } from '../../sql/types.js';
+import { doesWork, execute } from './execute/index.js';
+import { guard } from './guard.js';
+import { DeclaredTables } from './preview/declared.js';
+import { Rehearsal } from './preview/dry-run.js';
+import { planText } from './preview/plan.js';
+import { resolveChecks } from './resolve.js';
+import { selectChecks } from './selection.js';
+import { ScriptTables } from './tables.js';
+import { taskOf } from './tasks.js';
+
+export interface RunOptions extends MeasureOptions {
+  readonly signal?: AbortSignal;
+  readonly select?: readonly string[];
+}
+
+const NOTHING_TO_RUN = diagnostic(
+  'nothing-to-run',
+  'There is nothing to run: no active check, and no statement to execute',
+  {
+    hint: 'Add a check with ALTER TABLE ... ADD DATA METRIC FUNCTION.',
+  },
+);
+
+/** Some refusals need the types of columns. By then statements have run, which exit code 2 would deny. */
+function asRuntimeFault(error: unknown): unknown {
+  if (!(error instanceof DmfError) || !['unsupported', 'signature'].includes(error.code)) return error;
+  return new DmfError([{ ...error.diagnostics[0], code: 'type' }]);
+}
+
+/** Associations and the namespace in use, as statements build them up. Faults come back in reports, not thrown. */
+export class Session {
+  private readonly state = new ScriptState();
+
+  constructor(private readonly workspace: Workspace) {}
+
+  /** Checks the whole input, executes it in order, then measures every association. */
+  run(sources: readonly Source[], options: RunOptions = {}): Promise<Report> {
+    return this.perform(sources, options, 'all');
+  }
+
+  /** Like `run`, but measures only the associations that these statements add or change. */
+  enter(sources: readonly Source[], options: RunOptions = {}): Promise<Report> {
+    return this.perform(sources, options, 'changed');
+  }
+
+  evaluate(options: RunOptions = {}): Promise<Report> {
+    return this.run([], options);
+  }
+
+  async lint(sources: readonly Source[], options: RunOptions = {}): Promise<Diagnostic[]> {
+    const { steps, outcome, diagnostics } = prepare(sources, this.state);
+    if (diagnostics.some(isError)) return [...diagnostics];
+    const rehearse = (run: Run) =>
+      new Rehearsal(new DeclaredTables(run), 'lint').play(steps, outcome.associations.all);
+    return [...diagnostics, ...(await this.during(options, rehearse)).diagnostics];
+  }
+
+  /** With a dialect, no server is asked. */
+  async plan(sources: readonly Source[], options: RunOptions & { readonly dialect?: string } = {}) {
+    const script = prepare(sources, this.state);
+    const selection = await this.during(options, (run) =>
+      selectChecks(script.outcome.associations.all, options.select, options.dialect ? undefined : run),
+    );
+    const diagnostics = [...script.diagnostics, ...selection.diagnostics];
+    if (diagnostics.some(isError)) return { text: '', diagnostics };
+    try {
+      const offline = options.dialect === undefined ? undefined : engineNamed(options.dialect);
+      const rehearsal = await this.during(options, (run) =>
+        new Rehearsal(new DeclaredTables(run, offline), 'plan').play(script.steps, selection.checks),
+      );
+      const text = planText(rehearsal, this.workspace, offline);
+      const isEmpty = text === '' && rehearsal.diagnostics.length === 0;
+      return { text, diagnostics: [...diagnostics, ...(isEmpty ? [NOTHING_TO_RUN] : rehearsal.diagnostics)] };
+    } catch (error) {
+      return { text: '', diagnostics: [...diagnostics, ...diagnosticsOf(error)] };
+    }
+  }
+
+  checks() {
+    return this.state.associations.all.map((check) => ({
+      ...describeCheck(check),
+      suspended: check.isSuspended,
+      expectations: check.association.expectations.map(describeExpectation),
+    }));
+  }
+
+  tables(options: RunOptions = {}): Promise<string[]> {
+    return this.during(options, async (run) => {
+      const server = await run.server(this.workspace.current);
+      const others = server.connection.target.isScratch ? await server.contents.databases() : [];
+      const names = await Promise.all(
+        [...new Set([server.database, ...others.map(({ name }) => name)])].map(async (name) =>
+          (await namesIn({ server, name })).map((table) =>
+            name === server.database ? table : `${name}.${table}`,
+          ),
+        ),
+      );
+      return [...this.workspace.settings.tables.keys(), ...names.flat()];
+    });
+  }
+
+  async describe(table: string, options: RunOptions = {}): Promise<{ name: string; type: string }[]> {
+    const name = parseTableName(table);
+    if (!name)
+      throw fault('usage', `${table} is not the name of a table`, {
+        hint: "Put a file's path in single quotes.",
+      });
+    const { columns } = await this.during(options, (run) =>
+      new Tables(run).require(name, this.state.siteOf()),
+    );
+    return columns.map(({ name, type }) => ({ name, type: typeLabel(type) }));
+  }
+
+  connect(options: RunOptions = {}): Promise<string> {
+    return this.during(
+      options,
+      async (run) => (await run.server(this.workspace.current)).connection.target.description,
+    );
+  }
+
+  private during<Result>({ signal }: RunOptions, work: (run: Run) => Promise<Result>): Promise<Result> {
+    return Run.during(this.workspace, signal, work);
+  }
+
+  private perform(
+    sources: readonly Source[],
+    options: RunOptions,
+    which: 'all' | 'changed',
+  ): Promise<Report> {
+    return this.during(options, async (run) => {
+      const diagnostics: Diagnostic[] = [];
+      const queries: QueryResult[] = [];
+      const report = (checks?: Report['checks']) =>
+        createReport({
+          measuredAt: run.measuredAt,
+          connections: run.connections,
+          checks,
+          queries,
+          diagnostics: [...diagnostics, ...run.notices],
+        });
+      try {
+        const before = new Set<Check>(which === 'changed' ? this.state.associations.all : []);
+        const script = prepare(sources, this.state, (statement, site) =>
+          guard(this.workspace, statement, site),
+        );
+        diagnostics.push(...script.diagnostics);
+        if (diagnostics.some(isError)) return report();
+
+        const selection = await selectChecks(
+          script.outcome.associations.all.filter((check) => !before.has(check)),
+          options.select,
+          run,
+        );
+        const isIdle = which === 'all' && !script.steps.some(({ statement }) => doesWork(statement));
+        diagnostics.push(...selection.diagnostics);
+        if (diagnostics.some(isError)) return report();
+
+        const tables = new ScriptTables(run, this.state, options.history);
+        await this.executeAll(script, tables, queries);
+        const measured = await measureTasks(
+          tables,
+          (await resolveChecks(run, selection.checks, options.history)).map((check) =>
+            taskOf(this.workspace, check, options),
+          ),
+          options,
+        );
+        diagnostics.push(
+          ...measured.diagnostics,
+          ...(isIdle && measured.checks.length === 0 ? [NOTHING_TO_RUN] : []),
+        );
+        return report(measured.checks);
+      } catch (error) {
+        diagnostics.push(...diagnosticsOf(error));
+        return report();
+      }
+    });
+  }
+
+  /** The first statement to fail ends it; those before it keep their effect. */
+  private async executeAll({ steps }: Script, tables: Tables, queries: QueryResult[]): Promise<void> {
+    for (const step of steps) {
+      const { statement, site } = step;
+      const result = await execute(tables, statement, site).catch((error) => {
+        throw located(asRuntimeFault(error), { file: site.file, span: statement.span });
+      });
+      if (result) queries.push(result);
+      this.state.apply(step);
+    }
+  }
+}

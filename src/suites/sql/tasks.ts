@@ -1,0 +1,148 @@
+import { isCustom } from '../../binder/custom/metric.js';
+import { bindAssociation, type PlacedTable, rowsOf } from '../../binder/metric-input.js';
+import { scopeColumns } from '../../binder/scope.js';
+import { homeOf, searchPathOf } from '../../connections/locate.js';
+import type { Tables } from '../../connections/tables.js';
+import type { Workspace } from '../../connections/workspace.js';
+import { DmfError, fault } from '../../core/diagnostic.js';
+import { exact } from '../../core/exact.js';
+import { evaluate } from '../../evaluator/index.js';
+import type { MeasureOptions } from '../../measure/index.js';
+import { idOf } from '../../measure/results.js';
+import type { BoundTask, Task } from '../../measure/task.js';
+import { ROW_COUNT } from '../../metrics/catalogue/volume.js';
+import { withCoverage } from '../../metrics/coverage.js';
+import { rowsAtFault } from '../../metrics/failing-rows.js';
+import type { Input, Memory, Metric } from '../../metrics/metric.js';
+import { type Check, checkKey, describeCheck, isOnSchema, sensitivityOf } from '../../script/check.js';
+import { siteOfBody } from '../../script/custom-metrics.js';
+import { type Site, tableLabel } from '../../script/site.js';
+import { isTime } from '../../sql/types.js';
+import { keyOf } from '../../sql/walk.js';
+
+export function identityOf(workspace: Workspace, check: Check): Pick<Task, 'connection' | 'key'> {
+  const { metric, target, association, site } = check;
+  const connection = homeOf(workspace, target.name, site);
+  const { reference } = association.metric;
+  const [searchPath] = [
+    ...searchPathOf(connection, target.name, site),
+    ...(reference ? searchPathOf(connection, reference.table, site) : []),
+    ...(isCustom(metric)
+      ? metric.lookups.flatMap((name) => searchPathOf(connection, name, siteOfBody(metric, site)))
+      : []),
+  ];
+  return {
+    connection,
+    key: searchPath === undefined ? checkKey(check) : keyOf([checkKey(check), searchPath]),
+  };
+}
+
+export function taskOf(
+  workspace: Workspace,
+  check: Check,
+  { history, isUnpacked }: MeasureOptions = {},
+): Task {
+  const { metric, target, site, association, origin, missing } = check;
+  const { expectations, grouping, span } = association;
+  const identity = identityOf(workspace, check);
+  const table = target.name.kind === 'name' ? target.name.parts.at(-1)?.name : undefined;
+
+  /** Only metrics of the whole table look back, so no other check opens the store before it is graded. */
+  async function recall(): Promise<Memory | undefined> {
+    if (!history || association.metric.columns.length > 0 || metric === ROW_COUNT) return undefined;
+    const id = idOf(identity);
+    return { noted: await history.noted(id), note: (fact) => history.note(id, fact) };
+  }
+
+  return {
+    ...identity,
+    origin: origin && table ? { id: idOf(identityOf(workspace, origin)), table, missing } : undefined,
+    subject: { ...describeCheck(check), unit: metric.unit ?? null },
+    expectations: expectations.map((expectation) => ({ ...expectation, name: expectation.name.name })),
+    grouping: grouping && { columns: grouping.columns.map(({ name }) => name), limit: grouping.limit },
+    sensitivity: sensitivityOf(association),
+    place: { file: site.file, span },
+    judgesEmptiness: metric === ROW_COUNT && expectations.length > 0,
+    bind: async (tables) =>
+      bindCheck(tables, check, {
+        memory: await recall(),
+        countsDistinctFaster: !isUnpacked && identity.connection.engine.countsDistinctFaster,
+      }),
+  };
+}
+
+/** A custom metric may read other tables, which must be where its argument is. */
+export async function withLookups(
+  tables: Tables,
+  metric: Metric,
+  connection: string,
+  site: Site,
+): Promise<{ metric: Metric; lookups: PlacedTable[] }> {
+  if (!isCustom(metric) || metric.lookups.length === 0) return { metric, lookups: [] };
+  const home = tables.run.workspace.named(connection);
+  const bodySite = siteOfBody(metric, site);
+  return {
+    metric: metric.within(await tables.placeOfAll(metric.lookups, bodySite, home)),
+    lookups: await Promise.all(metric.lookups.map((name) => tables.require(name, bodySite))),
+  };
+}
+
+/** Whether it counts rows of which there should be few or none, so that a group without any is sound. */
+function countsFaults({ association }: Check, metric: Metric, input: Input): boolean {
+  const isMetBy = (value: number) =>
+    association.expectations.every(({ expression }) => evaluate(expression, exact(value)) === true);
+  if (!isMetBy(0) || sensitivityOf(association)) return false;
+  if (metric === ROW_COUNT) return input.rows.where !== undefined && !isMetBy(Number.MAX_SAFE_INTEGER);
+  return metric.failingRows?.(input) !== undefined;
+}
+
+/** Undefined when IF EXISTS excuses a missing table. */
+export async function bindCheck(
+  tables: Tables,
+  check: Check,
+  more: Pick<Input, 'memory' | 'countsDistinctFaster'> = {},
+): Promise<BoundTask | undefined> {
+  const { target, association, site } = check;
+  const { reference } = association.metric;
+  // Both are asked at once, so that they share a catalogue query.
+  const [own, other] = await Promise.allSettled([
+    target.ifExists ? tables.find(target.name, site) : tables.require(target.name, site),
+    reference && tables.require(reference.table, site),
+  ]);
+  if (own.status === 'rejected') {
+    const isMissing = own.reason instanceof DmfError && own.reason.code === 'name';
+    if (!isMissing || !isOnSchema(check)) throw own.reason;
+    throw fault('name', `No table matches ${tableLabel(target.name)}: the schema is missing or empty`);
+  }
+  if (!own.value) return undefined;
+  if (other.status === 'rejected') throw other.reason;
+
+  const table = own.value;
+  const { metric, lookups } = await withLookups(tables, check.metric, table.place.connection, site);
+  const input = { ...bindAssociation(metric, association, table, other.value), ...more };
+  const others = [...(other.value ? [other.value] : []), ...lookups];
+  const otherRows = others.map((each) => ({ label: each.label, rows: rowsOf(each) }));
+  const basis = metric.judges(input);
+  return {
+    rows: input.rows,
+    measurement: withCoverage(metric.measure(input), basis, otherRows),
+    measuredTable: table.fullName,
+    restrictedTables: basis.rows && [table, ...others].flatMap((each) => each.restrictedTables ?? []),
+    keepsGroups: () =>
+      !input.rows.groups.some(({ type }) => isTime(type)) && !countsFaults(check, metric, input),
+    failingRows() {
+      const condition = metric.failingRows?.(input);
+      const columns = scopeColumns(table);
+      return (
+        condition && {
+          names: columns.map(({ name }) => name),
+          query: rowsAtFault(
+            input.rows,
+            condition,
+            columns.map(({ expr }) => expr),
+          ),
+        }
+      );
+    },
+  };
+}

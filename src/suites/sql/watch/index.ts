@@ -1,0 +1,131 @@
+import pLimit from 'p-limit';
+import { dataFileOf, homeOf } from '../../../connections/locate.js';
+import { Run } from '../../../connections/run.js';
+import { Tables } from '../../../connections/tables.js';
+import type { Workspace } from '../../../connections/workspace.js';
+import { type Diagnostic, DmfError, isError } from '../../../core/diagnostic.js';
+import { createReport, type Report } from '../../../core/report.js';
+import type { Source } from '../../../core/span.js';
+import type { History } from '../../../measure/history.js';
+import { measureTasks } from '../../../measure/index.js';
+import { type Check, checkKey } from '../../../script/check.js';
+import { prepare, type Script } from '../../../script/prepare.js';
+import { tableKey } from '../../../script/site.js';
+import { ScriptState } from '../../../script/state.js';
+import { keyOf } from '../../../sql/walk.js';
+import { guard } from '../guard.js';
+import { needsResolving, resolveChecks } from '../resolve.js';
+import { selectChecks } from '../selection.js';
+import type { RunOptions } from '../session.js';
+import { taskOf } from '../tasks.js';
+import { type Batch, batchesOf } from './batches.js';
+import { changeSignal, fileSignal } from './change-signal.js';
+import { SetUp } from './set-up.js';
+
+export type { Batch } from './batches.js';
+
+/** A script that is read once and measured again and again, a batch at a time. */
+export class WatchedScript {
+  readonly batches: readonly Batch[];
+  private readonly setUp: SetUp;
+  private readonly inTurn = pLimit(1);
+
+  /** Throws what is wrong with the text. */
+  static async of(workspace: Workspace, sources: readonly Source[], { select, signal }: RunOptions) {
+    const script = prepare(sources, new ScriptState(), (statement, site) =>
+      guard(workspace, statement, site),
+    );
+    const selection = await Run.during(workspace, signal, (run) =>
+      selectChecks(script.outcome.associations.all, select, run),
+    );
+    const diagnostics = [...script.diagnostics, ...selection.diagnostics];
+    const [first, ...others] = diagnostics.filter(isError);
+    if (first) throw new DmfError([first, ...others]);
+    return new WatchedScript(workspace, script, selection.checks, diagnostics);
+  }
+
+  private constructor(
+    private readonly workspace: Workspace,
+    script: Script,
+    private readonly checks: readonly Check[],
+    /** Warnings and notices. */
+    readonly diagnostics: readonly Diagnostic[],
+  ) {
+    this.batches = batchesOf(workspace, checks, script.outcome);
+    this.setUp = new SetUp(workspace, script);
+  }
+
+  /** Runs the set-up statements. Those that find their database down are left for its first batch. */
+  async load(signal: AbortSignal): Promise<void> {
+    await Run.during(this.workspace, signal, (run) => this.setUp.finish(new Tables(run))).catch((error) => {
+      if (!(error instanceof DmfError) || !error.diagnostics[0].unreachable) throw error;
+    });
+  }
+
+  measure(batch: Batch, options: RunOptions): Promise<Report> {
+    return this.during(batch, options, async (tables, ready) => {
+      const { run } = tables;
+      const tasks = (await this.checksOf(run, batch, options.history))
+        .map((check) => taskOf(this.workspace, check, options))
+        .map((task) => ({ ...task, bind: () => ready.then(() => task.bind(tables)) }));
+      const measured = await measureTasks(tables, tasks, options);
+      return createReport({ ...measured, measuredAt: run.measuredAt, connections: run.connections });
+    });
+  }
+
+  changeSignal(batch: Batch, options: RunOptions): Promise<string> {
+    return this.during(batch, options, async (tables, ready) => {
+      await ready;
+      const checks = await this.checksOf(tables.run, batch);
+      const distinct = new Map(
+        checks.map((check) => [keyOf(tableKey(check.target.name, check.site)), check]),
+      );
+      const signals = [...distinct.values()].map(({ target, site }) =>
+        changeSignal(tables, target.name, site),
+      );
+      // A view's row count would miss a file that was written anew with as many rows.
+      const mayBeView = checks.some(({ target, site }) => !dataFileOf(this.workspace, target.name, site));
+      const files = mayBeView && batch.connection.target.isScratch ? this.setUp.viewedFiles : [];
+      return (await Promise.all([...signals, ...files.map((file) => fileSignal(tables.run, file))])).join(
+        '\n',
+      );
+    });
+  }
+
+  /** `ready` rejects when the batch's database could not be set up. */
+  private during<Result>(
+    { connection }: Batch,
+    { signal }: RunOptions,
+    work: (tables: Tables, ready: Promise<void>) => Promise<Result>,
+  ): Promise<Result> {
+    const isWritten = connection.name === this.workspace.settings.current;
+    const hasViews = isWritten && this.setUp.viewedFiles.length > 0;
+    const start = () =>
+      Run.during(this.workspace, signal, async (run) => {
+        const tables = new Tables(run);
+        const ready = isWritten
+          ? this.setUp.finish(tables).then(() => this.setUp.renewFileViews(tables))
+          : Promise.resolve();
+        await Promise.allSettled([ready]);
+        return work(tables, ready);
+      });
+    // Two runs cannot both have the views point at their own readings.
+    return hasViews ? this.inTurn(start) : start();
+  }
+
+  /** A table's own check takes on the expectations of its schema's, whichever batch that one is in. */
+  private async checksOf(
+    run: Run,
+    { connection, checks }: Batch,
+    history?: History,
+  ): Promise<readonly Check[]> {
+    if (!this.checks.some(needsResolving)) return checks;
+    const neighbours = this.checks.filter(
+      ({ target, site }) => homeOf(this.workspace, target.name, site) === connection,
+    );
+    const keys = new Set(checks.map(checkKey));
+    return (await resolveChecks(run, neighbours, history)).filter((check) =>
+      keys.has(checkKey(check.origin ?? check)),
+    );
+  }
+}

@@ -1,0 +1,27 @@
+// writer STORE RUNS SERIES: says that it is ready, waits for its input to end, then prints a line for each finished run.
+import { readFileSync, writeSync } from 'node:fs';
+import { Store } from '../../src/store/store.js';
+
+const [path = '', runs, series] = process.argv.slice(2);
+const observations = Array.from({ length: Number(series) }, (_, index) => ({
+  series: `s${index}`,
+  kind: 'check' as const,
+  name: `s${index}`,
+  database: 'duckdb::memory:',
+  unit: null,
+  status: 'pass' as const,
+  value: index,
+  exactValue: null,
+  ratio: null,
+  message: 'x'.repeat(300),
+  details: {},
+}));
+
+writeSync(1, 'ready\n');
+readFileSync(0);
+for (let run = 0; run < Number(runs); run += 1) {
+  const store = new Store(path);
+  store.record(new Date('2026-10-20T12:00:00Z'), observations);
+  store.close();
+  writeSync(1, 'stored\n');
+}
