@@ -1,7 +1,7 @@
 import { writeAlertState } from '../store/alerts.js';
-import { forgetSeries } from '../store/latest.js';
-import type { StoredSeries } from '../store/read.js';
-import type { Store } from '../store/store.js';
+import type { Store } from '../store/sqlite/index.js';
+import type { StoredSeries } from '../store/sqlite/read.js';
+import { forgetSeries } from '../store/sqlite/state.js';
 import { INCIDENT, readIncidents } from './ledger.js';
 import { retire } from './track.js';
 

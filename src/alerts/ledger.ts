@@ -5,7 +5,7 @@ import { glob } from '../core/glob.js';
 import { readAlertState, readAlertStates, writeAlertState } from '../store/alerts.js';
 import { addParcel, readdressParcels } from '../store/outbox.js';
 import { readSilences } from '../store/silences.js';
-import type { Sqlite } from '../store/sqlite.js';
+import type { Sqlite } from '../store/sqlite/database.js';
 import { announce, type Occasion } from './announce.js';
 import { keepsIncidents, type Scene } from './audience.js';
 import { type Incident, parentsOf } from './incident.js';

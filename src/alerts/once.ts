@@ -1,7 +1,7 @@
 import type { AlertSettings } from '../config/alerts.js';
 import type { Diagnostic } from '../core/diagnostic.js';
 import type { Observation } from '../store/observation.js';
-import type { Store } from '../store/store.js';
+import type { Store } from '../store/sqlite/index.js';
 import { parentsOf } from './incident.js';
 import { Alerter, type DeliveryStatus } from './index.js';
 import { readIncidents } from './ledger.js';

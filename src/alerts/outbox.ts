@@ -8,7 +8,7 @@ import {
   readParcels,
   updateParcel,
 } from '../store/outbox.js';
-import type { Sqlite } from '../store/sqlite.js';
+import type { Sqlite } from '../store/sqlite/database.js';
 import type { Message } from './message.js';
 import type { Outcome } from './services/service.js';
 import { momentOf } from './words.js';

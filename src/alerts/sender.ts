@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Target } from '../config/alerts.js';
 import { count } from '../report/words.js';
-import type { Sqlite } from '../store/sqlite.js';
-import type { Store } from '../store/store.js';
+import type { Sqlite } from '../store/sqlite/database.js';
+import type { Store } from '../store/sqlite/index.js';
 import type { Message } from './message.js';
 import { type Letter, lease, nextLetters, settle, TIMEOUT_MS } from './outbox.js';
 import { PAUSE_MS, send } from './services/index.js';

@@ -62,7 +62,7 @@ export function withAlarm(
     const failure = results.length > 0 ? undefined : diagnostics.filter(isError).find(isRuntimeFault);
     if (results.length === 0 && !failure) return [];
     const [{ Store }, { alertOnce }] = await Promise.all([
-      import('../store/store.js'),
+      import('../store/sqlite/index.js'),
       import('../alerts/once.js'),
     ]);
     const store = new Store(path);

@@ -3,11 +3,11 @@ import type { LoadedSettings } from '../config/load.js';
 import { type Diagnostic, diagnosticsOf } from '../core/diagnostic.js';
 import type { Report, Trace } from '../core/report.js';
 import { checkObservations, withoutPasswords } from '../report/observations.js';
-import { storeFault } from '../store/faults.js';
 import type { Observation } from '../store/observation.js';
 import { Past } from '../store/past.js';
-import type { Extent, StoredSeries } from '../store/read.js';
-import type { Store } from '../store/store.js';
+import { storeFault } from '../store/sqlite/faults.js';
+import type { Store } from '../store/sqlite/index.js';
+import type { Extent, StoredSeries } from '../store/sqlite/read.js';
 import type { RunOptions } from '../suites/sql/index.js';
 import type { Alarm } from './alarm.js';
 import { DEFAULT_STORE, type Flags } from './flags.js';
@@ -100,7 +100,7 @@ export async function recall(
 }
 
 /** SQLite takes about as long to load as a server does to let us in. `withStore` tells of a failure. */
-const loadWhileWaiting = () => setImmediate(() => import('../store/store.js').catch(() => {}));
+const loadWhileWaiting = () => setImmediate(() => import('../store/sqlite/index.js').catch(() => {}));
 
 /** Only a command that uses the store pays for loading SQLite. */
 export async function withStore<Result>(
@@ -108,7 +108,7 @@ export async function withStore<Result>(
   path: string,
   work: (store: Store) => Result,
 ): Promise<Result> {
-  const { Store } = await import('../store/store.js').catch((error) => {
+  const { Store } = await import('../store/sqlite/index.js').catch((error) => {
     throw storeFault(action, path, error);
   });
   const store = new Store(path);

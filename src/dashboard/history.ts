@@ -1,10 +1,10 @@
 import { setImmediate } from 'node:timers/promises';
 import { type Trend, trendOf, type Window } from '../report/trend/model.js';
 import { toFourDigits, usualCause } from '../report/trend/words.js';
-import type { StoredSeries } from '../store/read.js';
 import { readResults, type StoredResult } from '../store/results.js';
-import { HOUR_MS } from '../store/schema.js';
-import type { Store } from '../store/store.js';
+import type { Store } from '../store/sqlite/index.js';
+import type { StoredSeries } from '../store/sqlite/read.js';
+import { HOUR_MS } from '../store/sqlite/schema.js';
 import { LEARNING_DAYS } from '../trend/window.js';
 import type { FindingView, Glance, Glances, ItemHistory } from './model.js';
 

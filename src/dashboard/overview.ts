@@ -1,7 +1,7 @@
 import { matcher, router } from '../alerts/route.js';
 import { type Route, TIERS } from '../config/routes.js';
-import type { Latest } from '../store/latest.js';
 import type { Silence } from '../store/silences.js';
+import type { Latest } from '../store/sqlite/state.js';
 import { limitsOf } from './limits.js';
 import { type Item, type Overview, type SilenceView, stateOf, WORST_FIRST } from './model.js';
 

@@ -1,8 +1,8 @@
 import type { Route } from '../config/routes.js';
 import { count } from '../report/words.js';
-import type { Latest } from '../store/latest.js';
 import { readSilences } from '../store/silences.js';
-import type { Store } from '../store/store.js';
+import type { Store } from '../store/sqlite/index.js';
+import type { Latest } from '../store/sqlite/state.js';
 import { chartOf, glanceOf, trendIn, windowOf } from './history.js';
 import type { Glance, ItemHistory, Snapshot } from './model.js';
 import { overviewOf } from './overview.js';

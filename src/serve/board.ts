@@ -1,6 +1,6 @@
 import { parentsOf } from '../alerts/incident.js';
-import type { Latest } from '../store/latest.js';
 import type { Observation } from '../store/observation.js';
+import type { Latest } from '../store/sqlite/state.js';
 import type { Job } from './job.js';
 
 /** A result from before this start has no job. */

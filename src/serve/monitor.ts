@@ -1,10 +1,10 @@
 import { Alerter } from '../alerts/index.js';
 import type { Overview } from '../dashboard/model.js';
 import { overviewOf } from '../dashboard/overview.js';
-import { readRetired } from '../store/latest.js';
 import type { Observation } from '../store/observation.js';
 import { readSilences } from '../store/silences.js';
-import type { Store } from '../store/store.js';
+import type { Store } from '../store/sqlite/index.js';
+import { readRetired } from '../store/sqlite/state.js';
 import { Board } from './board.js';
 import type { Job } from './job.js';
 import { changesIn, type Log } from './log.js';

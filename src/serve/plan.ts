@@ -5,7 +5,7 @@ import type { Route } from '../config/routes.js';
 import type { Environment } from '../config/variables.js';
 import { type Diagnostic, fault } from '../core/diagnostic.js';
 import type { Source } from '../core/span.js';
-import type { Store } from '../store/store.js';
+import type { Store } from '../store/sqlite/index.js';
 import { Workspace } from '../suites/sql/index.js';
 import { WatchedScript } from '../suites/sql/watch/index.js';
 import type { Job } from './job.js';

@@ -1,7 +1,7 @@
 import type { Alerter } from '../alerts/index.js';
 import { diagnosticsOf } from '../core/diagnostic.js';
 import { diagnosticLine } from '../report/diagnostics.js';
-import type { Store } from '../store/store.js';
+import type { Store } from '../store/sqlite/index.js';
 import type { Posting } from './board.js';
 import type { Log } from './log.js';
 

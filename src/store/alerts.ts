@@ -1,4 +1,4 @@
-import type { Sqlite } from './sqlite.js';
+import type { Sqlite } from './sqlite/database.js';
 
 // What the alerts remember, as JSON by key.
 

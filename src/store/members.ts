@@ -1,5 +1,5 @@
 import type { Cell, Member } from '../core/report.js';
-import type { Latest } from './latest.js';
+import type { Latest } from './sqlite/state.js';
 
 /** The family of a pipeline whose stored result does not name its metadata table. */
 export const ANY_PIPELINES = 'pipelines';

@@ -1,4 +1,4 @@
-import type { Sqlite } from './sqlite.js';
+import type { Sqlite } from './sqlite/database.js';
 
 /** A row of the outbox. Times are milliseconds since 1970. */
 export interface Parcel<Content> {

@@ -1,6 +1,6 @@
 import type { Member } from '../core/report.js';
-import type { StoredSeries } from './read.js';
-import type { Store } from './store.js';
+import type { Store } from './sqlite/index.js';
+import type { StoredSeries } from './sqlite/read.js';
 
 export type Reader = <Result>(read: (store: Store) => Result) => Promise<Result>;
 

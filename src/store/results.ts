@@ -1,7 +1,7 @@
 import type { Status } from '../core/report.js';
-import type { StoredSeries } from './read.js';
-import { HOUR_MS, STATUSES } from './schema.js';
-import type { Sqlite } from './sqlite.js';
+import type { Sqlite } from './sqlite/database.js';
+import type { StoredSeries } from './sqlite/read.js';
+import { HOUR_MS, STATUSES } from './sqlite/schema.js';
 
 export interface StoredResult {
   /** In milliseconds since 1970. */

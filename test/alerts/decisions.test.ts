@@ -2,9 +2,9 @@ import { describe, expect, it } from 'vitest';
 import { Ledger } from '../../src/alerts/ledger.js';
 import { retire, track } from '../../src/alerts/track.js';
 import { deleteParcel, readParcels } from '../../src/store/outbox.js';
-import { MIGRATIONS } from '../../src/store/schema.js';
 import { addSilence } from '../../src/store/silences.js';
-import { Sqlite } from '../../src/store/sqlite.js';
+import { Sqlite } from '../../src/store/sqlite/database.js';
+import { MIGRATIONS } from '../../src/store/sqlite/schema.js';
 import { DATABASE, down, email, pagerduty, result, settingsOf, slack, webhook } from './support.js';
 
 // Nothing is sent here: a step reads what the outbox was given.

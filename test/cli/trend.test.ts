@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { Store } from '../../src/store/store.js';
+import { Store } from '../../src/store/sqlite/index.js';
 import { folderWith } from '../config/folder.js';
 import { HOUR, lag } from '../store/support.js';
 import { dmf } from './dmf.js';

@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { createRunner } from '../../src/index.js';
-import { Store } from '../../src/store/store.js';
+import { Store } from '../../src/store/sqlite/index.js';
 import { dmf } from '../cli/dmf.js';
 import { folderWith } from '../config/folder.js';
 import { freshFolder, metadata, pipelines } from '../pipelines/support.js';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Board } from '../../src/serve/board.js';
 import { Recorder } from '../../src/serve/recorder.js';
-import { Store } from '../../src/store/store.js';
+import { Store } from '../../src/store/sqlite/index.js';
 import { folderWith } from '../config/folder.js';
 import { lag } from '../store/support.js';
 import { closedPort } from '../support/network.js';

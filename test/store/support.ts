@@ -4,7 +4,7 @@ import { buildSync } from 'esbuild';
 import Libsql from 'libsql';
 import { onTestFinished } from 'vitest';
 import type { Observation } from '../../src/store/observation.js';
-import { Store } from '../../src/store/store.js';
+import { Store } from '../../src/store/sqlite/index.js';
 import { folderWith } from '../config/folder.js';
 
 export const HOUR = 3_600_000;

@@ -2,8 +2,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { MIGRATIONS } from '../../src/store/schema.js';
 import { readSilences } from '../../src/store/silences.js';
+import { MIGRATIONS } from '../../src/store/sqlite/schema.js';
 import { adding, dmf } from '../cli/dmf.js';
 import { folderWith } from '../config/folder.js';
 import { project } from '../package/project.js';

@@ -1,6 +1,6 @@
 // writer STORE RUNS SERIES: says that it is ready, waits for its input to end, then prints a line for each finished run.
 import { readFileSync, writeSync } from 'node:fs';
-import { Store } from '../../src/store/store.js';
+import { Store } from '../../src/store/sqlite/index.js';
 
 const [path = '', runs, series] = process.argv.slice(2);
 const observations = Array.from({ length: Number(series) }, (_, index) => ({

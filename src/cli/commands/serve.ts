@@ -10,7 +10,7 @@ import { routesOf } from '../../serve/http/routes.js';
 import { type Door, listen, type Site } from '../../serve/http/server.js';
 import { Monitor, type MonitorOptions } from '../../serve/monitor.js';
 import { followEdits, summaryOf } from '../../serve/reload.js';
-import { Store } from '../../store/store.js';
+import { Store } from '../../store/sqlite/index.js';
 import { complain } from '../deliver.js';
 import { DEFAULT_STORE } from '../flags.js';
 import { untilStopped } from '../interrupt.js';

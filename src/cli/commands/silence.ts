@@ -10,7 +10,7 @@ import { didYouMean } from '../../core/suggest.js';
 import { printable } from '../../report/printable.js';
 import { count } from '../../report/words.js';
 import { addSilence, endSilence, readSilences, type Silence } from '../../store/silences.js';
-import type { Store } from '../../store/store.js';
+import type { Store } from '../../store/sqlite/index.js';
 import { DEFAULT_STORE, type Flags } from '../flags.js';
 import { withStore } from '../history.js';
 import { print } from '../streams.js';

@@ -5,7 +5,7 @@ import { fault, messageOf } from '../../core/diagnostic.js';
 import type { Source } from '../../core/span.js';
 import { type Plan, planOf } from '../../serve/plan.js';
 import type { Files } from '../../serve/reload.js';
-import type { Store } from '../../store/store.js';
+import type { Store } from '../../store/sqlite/index.js';
 import { anySourcesFrom, configFileOf, settingsFrom } from '../inputs.js';
 import { type PipelineFlags, withPipelineFlags } from '../pipeline-flags.js';
 

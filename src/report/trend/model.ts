@@ -1,6 +1,6 @@
-import type { StoredHour } from '../../store/hours.js';
 import type { Observation } from '../../store/observation.js';
-import { HOUR_MS } from '../../store/schema.js';
+import type { StoredHour } from '../../store/sqlite/hours.js';
+import { HOUR_MS } from '../../store/sqlite/schema.js';
 import { type Summary, summarize } from '../../store/summary.js';
 import { detect, type Finding, type Hour } from '../../trend/index.js';
 import { LEARNING_DAYS } from '../../trend/window.js';

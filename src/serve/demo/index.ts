@@ -1,6 +1,6 @@
 import { loadSettings } from '../../config/load.js';
 import { SECONDS_IN } from '../../core/duration.js';
-import type { Store } from '../../store/store.js';
+import type { Store } from '../../store/sqlite/index.js';
 import type { Job } from '../job.js';
 import { planOf } from '../plan.js';
 import type { Files } from '../reload.js';

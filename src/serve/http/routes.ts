@@ -1,5 +1,5 @@
 import { glancesOf, historyOf, livePage } from '../../dashboard/index.js';
-import type { Store } from '../../store/store.js';
+import type { Store } from '../../store/sqlite/index.js';
 import type { Monitor } from '../monitor.js';
 import { metricsOf } from './prometheus.js';
 

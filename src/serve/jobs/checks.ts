@@ -2,7 +2,7 @@ import type { Trace } from '../../core/report.js';
 import { idOf } from '../../measure/results.js';
 import { checkObservations } from '../../report/observations.js';
 import { Past } from '../../store/past.js';
-import type { Store } from '../../store/store.js';
+import type { Store } from '../../store/sqlite/index.js';
 import type { RunOptions } from '../../suites/sql/index.js';
 import type { Batch, WatchedScript } from '../../suites/sql/watch/index.js';
 import type { Job } from '../job.js';

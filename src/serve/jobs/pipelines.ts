@@ -2,7 +2,7 @@ import type { PipelinesSettings } from '../../config/pipelines.js';
 import { SideWorkspace } from '../../connections/side-workspace.js';
 import { idOf } from '../../measure/results.js';
 import { Past } from '../../store/past.js';
-import type { Store } from '../../store/store.js';
+import type { Store } from '../../store/sqlite/index.js';
 import { checkPipelines, type Recall } from '../../suites/pipelines/index.js';
 import { asObservation } from '../../suites/pipelines/results.js';
 import type { Workspace } from '../../suites/sql/index.js';

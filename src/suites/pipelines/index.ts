@@ -3,7 +3,7 @@ import { Run } from '../../connections/run.js';
 import { Tables } from '../../connections/tables.js';
 import { SECONDS_IN } from '../../core/duration.js';
 import { createReport, type Report } from '../../core/report.js';
-import type { Extent } from '../../store/read.js';
+import type { Extent } from '../../store/sqlite/read.js';
 import type { RunOptions, Workspace } from '../sql/index.js';
 import { gather } from './gather.js';
 import { grade, worstFirst } from './grade.js';

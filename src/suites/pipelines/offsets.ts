@@ -1,6 +1,6 @@
 import { SECONDS_IN } from '../../core/duration.js';
 import { TOLERATED_LEAD } from '../../metrics/latest.js';
-import type { Extent } from '../../store/read.js';
+import type { Extent } from '../../store/sqlite/read.js';
 
 // A time written in one zone and read in another is off by a constant. These tell when a number looks like one.
 

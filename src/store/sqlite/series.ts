@@ -1,6 +1,6 @@
-import { fileOf } from './databases.js';
-import type { Observation } from './observation.js';
-import type { Sqlite } from './sqlite.js';
+import { fileOf } from '../databases.js';
+import type { Observation } from '../observation.js';
+import type { Sqlite } from './database.js';
 
 /** An observation, and the row of its series. */
 export interface Entry {

@@ -1,10 +1,11 @@
 // A run sums its hour up anew, from all of that hour's results. So that many runs an hour stay cheap,
 // _open_hours keeps each series' latest hour packed: a status, a value and a ratio for each result.
+
+import { summarize } from '../summary.js';
+import type { Sqlite } from './database.js';
 import { bytesOf, doublesIn, joined } from './doubles.js';
 import type { Tally } from './hours.js';
 import { STATUSES } from './schema.js';
-import type { Sqlite } from './sqlite.js';
-import { summarize } from './summary.js';
 
 export type Graded = [status: number, value: number | null, ratio: number | null];
 

@@ -1,11 +1,11 @@
+import type { Observation } from '../observation.js';
+import { batchesOf, type Sqlite } from './database.js';
 import { packDetails } from './details.js';
 import { forgetHoursBefore, writeHours } from './hours.js';
-import { writeCurrent } from './latest.js';
-import type { Observation } from './observation.js';
 import { OpenHour } from './open-hours.js';
 import { HOUR_MS, hourOf, STATUSES } from './schema.js';
 import { type Entry, enter } from './series.js';
-import { batchesOf, type Sqlite } from './sqlite.js';
+import { writeCurrent } from './state.js';
 
 interface Run {
   readonly id: number;

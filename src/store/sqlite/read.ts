@@ -1,7 +1,7 @@
-import { describedFromHere } from './databases.js';
-import type { Observation } from './observation.js';
+import { describedFromHere } from '../databases.js';
+import type { Observation } from '../observation.js';
+import type { Sqlite } from './database.js';
 import { hourOf, STATUSES } from './schema.js';
-import type { Sqlite } from './sqlite.js';
 
 export interface StoredSeries extends Pick<Observation, 'kind' | 'name' | 'database' | 'unit'> {
   readonly id: string;

@@ -1,4 +1,4 @@
-import { type DmfError, fault, messageOf } from '../core/diagnostic.js';
+import { type DmfError, fault, messageOf } from '../../core/diagnostic.js';
 
 const ANOTHER = 'It was left as it is. Name another file with --store.';
 const RESTORE = 'It was left as it is. Restore it from a backup, or move it away to start a new history.';

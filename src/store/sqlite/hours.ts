@@ -1,9 +1,10 @@
 // Hourly summaries are rows of _hours, for the views, and are packed by the day in _days, for speed.
 // A day that is not packed is read from its rows. Arguments count hours and days since 1970.
+
+import type { Summary } from '../summary.js';
+import type { Sqlite } from './database.js';
 import { bytesOf, doublesIn, joined } from './doubles.js';
 import { HOUR_MS } from './schema.js';
-import type { Sqlite } from './sqlite.js';
-import type { Summary } from './summary.js';
 
 export interface StoredHour extends Summary {
   /** Its start, in milliseconds since 1970. */

@@ -1,12 +1,12 @@
 import { statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import type { Member } from '../core/report.js';
+import type { Member } from '../../core/report.js';
+import { memberOf } from '../members.js';
+import type { Observation } from '../observation.js';
+import type { Sqlite } from './database.js';
 import { storeFault } from './faults.js';
 import { createFile, openFile, versionOf } from './file.js';
 import { readHours, type StoredHour } from './hours.js';
-import { type Latest, readLatest, retire } from './latest.js';
-import { memberOf } from './members.js';
-import type { Observation } from './observation.js';
 import {
   type Extent,
   type Point,
@@ -17,7 +17,7 @@ import {
   type StoredSeries,
 } from './read.js';
 import { hourOf, MIGRATIONS } from './schema.js';
-import type { Sqlite } from './sqlite.js';
+import { type Latest, readLatest, retire } from './state.js';
 import { forgetBefore, writeRun } from './write.js';
 
 /** The history in one file, which is opened on first use and made by the first run. Faults are `DmfError`s. */

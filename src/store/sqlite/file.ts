@@ -1,8 +1,8 @@
 import { closeSync, mkdirSync, openSync, readSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { Sqlite } from './database.js';
 import { Refusal } from './faults.js';
 import { APPLICATION_ID } from './schema.js';
-import { Sqlite } from './sqlite.js';
 
 const HEADER = { size: 100, magic: 'SQLite format 3\0', versionAt: 60, applicationAt: 68 };
 

@@ -1,9 +1,9 @@
+import type { Observation } from '../observation.js';
+import type { Sqlite } from './database.js';
 import { unpackDetails } from './details.js';
-import type { Observation } from './observation.js';
 import { readSeries, type StoredSeries } from './read.js';
 import { STATUSES } from './schema.js';
 import type { Entry } from './series.js';
-import type { Sqlite } from './sqlite.js';
 
 /** How a series stands. Times are milliseconds since 1970. */
 export interface Latest extends Observation {

@@ -1,5 +1,5 @@
-import type { Cell } from '../core/report.js';
-import type { Observation } from './observation.js';
+import type { Cell } from '../../core/report.js';
+import type { Observation } from '../observation.js';
 
 const isFigure = (cell: Cell): cell is string | number =>
   typeof cell === 'string' ? /\d/.test(cell) : Number.isFinite(cell);
