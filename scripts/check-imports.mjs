@@ -18,7 +18,8 @@ const ROWS = [
   ['suites'],
   ['suggest', 'report'],
   ['alerts'],
-  ['dashboard'],
+  ['dashboard', 'app'],
+  ['index.ts', 'parser.ts'],
   ['serve'],
   ['cli'],
 ];
@@ -38,9 +39,7 @@ function faultIn(file, specifier) {
   return allowed ? undefined : `${folder} may only import from the rows before it`;
 }
 
-const files = readdirSync('src', { recursive: true }).filter(
-  (file) => /\.tsx?$/.test(file) && file.includes(sep),
-);
+const files = readdirSync('src', { recursive: true }).filter((file) => /\.tsx?$/.test(file));
 for (const file of files) {
   for (const [, specifier] of readFileSync(join('src', file), 'utf8').matchAll(
     /(?:from |import\()'([^']+)'/g,

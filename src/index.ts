@@ -1,8 +1,8 @@
-import { withHistory } from './cli/history.js';
+import { runSuite } from './app/index.js';
 import { loadSettings } from './config/load.js';
 import { diagnostic } from './core/diagnostic.js';
 import { createReport, type Report } from './core/report.js';
-import { type RunOptions, Session, Workspace } from './suites/sql/index.js';
+import { Session, Workspace } from './suites/sql/index.js';
 
 export type { Diagnostic } from './core/diagnostic.js';
 export type { CheckResult, Report } from './core/report.js';
@@ -49,8 +49,10 @@ export async function createRunner({ tables = {}, now, ...options }: RunnerOptio
   return {
     async run(text, { file, signal } = {}) {
       if (isClosed) return createReport({ diagnostics: [diagnostic('usage', 'The runner is closed')] });
-      const run = (stored: RunOptions) => new Session(workspace).run([{ text, file }], { ...stored, signal });
-      const report = withHistory({ store: options.store ?? false }, settings, run, signal);
+      const suite = new Session(workspace).suite([{ text, file }]);
+      const storage =
+        typeof options.store === 'string' ? { path: options.store, retain: settings.retain } : undefined;
+      const report = runSuite(workspace, suite, { signal }, storage).then((measured) => measured.report);
       running.add(report);
       return report.finally(() => running.delete(report));
     },

@@ -1,6 +1,7 @@
 import { hidePasswords } from '../config/passwords.js';
 import type { Status } from '../core/report.js';
-import type { Observation } from '../store/observation.js';
+import type { State } from '../store/index.js';
+import { type Observation, parentsOf } from '../store/observation.js';
 
 /** Someone who has heard of an incident, or is to. */
 export interface Listener {
@@ -42,7 +43,11 @@ export const statusOf = ({ results }: Incident): Status => results[0].status;
 
 export const nameOf = ({ unreachable, results }: Incident): string => unreachable ?? results[0].name;
 
-export const parentsOf = ({ background }: Observation): readonly string[] => background?.parents ?? [];
+/** What the key of an incident starts with in the store. */
+export const INCIDENT = 'incident:';
+
+export const incidentsIn = ({ alerts }: State): Incident[] =>
+  [...alerts].flatMap(([key, value]) => (key.startsWith(INCIDENT) ? (value as Incident) : []));
 
 /** What it is routed by. An error that stands for other results has no tier or owner but theirs. */
 export function dependantsOf({ results }: Incident): Observation[] {
@@ -51,12 +56,26 @@ export function dependantsOf({ results }: Incident): Observation[] {
 }
 
 /** Only what routing and messages need, and no password. */
-export function abridged({ note: _, details, background, message, ...rest }: Observation): Observation {
-  const { table, measuredTable, verdict, place, parents, unreachable } = background ?? {};
+export function abridged(result: Observation): Observation {
+  const {
+    series,
+    kind,
+    name,
+    database,
+    unit,
+    status,
+    value,
+    exactValue,
+    ratio,
+    thresholds,
+    message,
+    details,
+  } = result;
+  const { table, check, measuredTable, verdict, place, parents, unreachable } = result.background ?? {};
   return {
-    ...rest,
+    ...{ series, kind, name, database, unit, status, value, exactValue, ratio, thresholds },
     message: message && hidePasswords(message),
     details: { tier: details.tier ?? null, owner: details.owner ?? null },
-    background: { table, measuredTable, verdict, place, parents, unreachable },
+    background: { table, check, measuredTable, verdict, place, parents, unreachable },
   };
 }

@@ -1,17 +1,25 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { AlertSettings } from '../config/alerts.js';
-import { messageOf } from '../core/diagnostic.js';
+import type { AlertSettings, Target } from '../config/alerts.js';
 import { printable } from '../report/printable.js';
-import type { Observation } from '../store/observation.js';
-import type { Sqlite } from '../store/sqlite/database.js';
-import type { Store } from '../store/sqlite/index.js';
+import { count } from '../report/words.js';
+import type { State, Store } from '../store/index.js';
+import type { Change } from '../store/latest.js';
 import { refused } from './announce.js';
-import { type Incident, nameOf } from './incident.js';
-import { Ledger, readIncidents } from './ledger.js';
-import { isOver } from './message.js';
-import { type Letter, reviewQueue, sweep } from './outbox.js';
-import { Courier } from './sender.js';
-import { idOf } from './targets.js';
+import { type Incident, incidentsIn, nameOf } from './incident.js';
+import { isOver, type Message } from './message.js';
+import {
+  lease,
+  nextMessages,
+  type OutboxMessage,
+  reviewOutbox,
+  settle,
+  sweep,
+  TIMEOUT_MS,
+} from './outbox.js';
+import { PAUSE_MS, send } from './services/index.js';
+import type { Outcome } from './services/service.js';
+import { AlertState } from './state.js';
+import { idOf, titleOf } from './targets.js';
 import { retire, track } from './track.js';
 import { someOf } from './words.js';
 
@@ -29,141 +37,178 @@ const SHUTDOWN_GRACE_MS = 2000;
 /** After a start, the jobs get this long to measure again what an earlier process left held back. */
 const WARM_UP_MS = 60_000;
 
-/** Decides who is told of what, and delivers it. All that it knows is in the store, which processes may share. */
+/** Decides who is told of what, and delivers it: the targets side by side, and each one's messages in order. */
 export class Alerter {
-  private readonly courier: Courier;
-  private isRunning = false;
-  /** Why the store could not be used, until it can. */
-  private fault?: string;
+  private sent = 0;
+  /** By the id of a target. */
+  private readonly deliveries = new Map<string, Promise<void>>();
+  private stopping = new AbortController();
 
+  /** All that it knows is in the store, which processes may share. The store must not throw. */
   constructor(
-    private readonly store: Store,
-    private settings: AlertSettings,
+    private readonly store: Pick<Store, 'state' | 'update'>,
+    public settings: AlertSettings,
     private readonly log: (line: string) => void,
-  ) {
-    this.courier = new Courier(store, {
-      targets: () => new Map(this.settings.targets.map((target) => [idOf(target), target])),
-      onRefusal: (sqlite, letter) => this.passOn(sqlite, letter),
-      onFault: (error) => this.note(error),
-      log,
+  ) {}
+
+  /** Within the transaction that records a change: queues its messages, and gives the lines to log. */
+  decide(state: State, at: number, { results, causes, gone }: Change): string[] {
+    return this.within(state, (alerts) => {
+      const { now } = alerts;
+      const times = { at: Math.min(at, now), seenAt: now };
+      const tracked = track(alerts.incidents, [...results, ...causes], times);
+      const current = new Map([...alerts.incidents, ...tracked].map((incident) => [incident.key, incident]));
+      const changed = [...tracked, ...retire([...current.values()], new Set(gone), times)];
+      alerts.tell(
+        [...new Map(changed.map((incident) => [incident.key, incident])).values()],
+        'now',
+        times.at,
+      );
     });
   }
 
-  configure(settings: AlertSettings): void {
-    this.settings = settings;
-  }
-
-  /** One run's results: decides, and queues the messages in the same transaction as the new state. */
-  observe(at: number, observations: readonly Observation[], isGone?: (absent: Observation) => boolean): void {
-    this.decide((ledger) => {
-      // A run that is dated in the future must not outrank those to come.
-      const times = { at: Math.min(at, ledger.now), seenAt: ledger.now };
-      ledger.tell(track(ledger.incidents, observations, times, isGone), 'now', times.at);
-    });
-  }
-
-  /** These series are no longer checked. */
-  retire(ids: readonly string[]): void {
-    if (ids.length === 0) return;
-    this.decide((ledger) => {
-      ledger.tell(retire(ledger.incidents, new Set(ids), { at: ledger.now, seenAt: ledger.now }));
-    });
-  }
-
-  /** Until aborted: delivers and retries, sends digests, and raises what was held back. Never throws. */
+  /** Until aborted: delivers and retries, sends digests, and raises what was held back. */
   async run(signal: AbortSignal): Promise<void> {
     const startedAt = Date.now();
-    const isCurrent = ({ seenAt }: Incident) => seenAt >= startedAt || Date.now() - startedAt >= WARM_UP_MS;
-    this.isRunning = true;
+    const isCurrent = ({ seenAt }: Incident) =>
+      seenAt >= startedAt || Math.abs(Date.now() - startedAt) >= WARM_UP_MS;
     while (!signal.aborted) {
-      this.tick(isCurrent);
+      await this.tick(isCurrent);
+      await this.dispatch();
       await sleep(TICK_MS, undefined, { signal }).catch(() => {});
     }
-    this.isRunning = false;
-    await this.courier.stop(SHUTDOWN_GRACE_MS);
+    await this.stop(SHUTDOWN_GRACE_MS);
   }
 
-  /** Delivers what is due, or falls due, within this time. Never throws. */
-  async flush(seconds = 10): Promise<DeliveryStatus> {
+  /** Delivers what is due, or falls due, within this time. */
+  async flush(seconds = 10, signal?: AbortSignal): Promise<DeliveryStatus> {
     const deadline = performance.now() + seconds * 1000;
-    this.tick(({ ending }) => ending !== undefined);
-    for (;;) {
-      const next = this.guarded(() => this.courier.dispatch());
-      if (next === undefined || Math.max(0, next - Date.now()) >= deadline - performance.now()) break;
-      await sleep(Math.max(FLUSH_TICK_MS, next - Date.now()));
+    await this.tick(({ ending }) => ending !== undefined);
+    while (!signal?.aborted) {
+      const wait = await this.dispatch();
+      if (wait === undefined || wait >= deadline - performance.now()) break;
+      await sleep(Math.min(Math.max(FLUSH_TICK_MS, wait), TICK_MS));
     }
-    await this.courier.stop(0);
-    return this.status();
+    await this.stop(0);
+    return this.status(await this.store.state());
   }
 
-  status(): DeliveryStatus {
-    const review = (sqlite: Sqlite) => ({
-      ...reviewQueue(sqlite, this.targetIds),
-      unheard: readIncidents(sqlite).filter(({ isUnheard }) => isUnheard),
-    });
-    const found = this.targetIds.size > 0 ? this.guarded(() => this.store.within('read', review)) : undefined;
-    const { problems = [], queued = 0, unheard = [] } = found ?? {};
-    return {
-      problems: [this.fault ?? [], problems, complaintOf(unheard)].flat(),
-      queued,
-      sent: this.courier.sent,
-    };
+  status(state: State): DeliveryStatus {
+    const { sent, targets } = this;
+    if (targets.size === 0) return { problems: [], queued: 0, sent };
+    const { problems, queued } = reviewOutbox(state, new Set(targets.keys()));
+    const unheard = incidentsIn(state).filter(({ isUnheard }) => isUnheard);
+    return { problems: [...problems, ...complaintOf(unheard)], queued, sent };
   }
 
-  private get targetIds(): Set<string> {
-    return new Set(this.settings.targets.map(idOf));
+  /** Starts to send what is due. Gives the milliseconds after which to look again, if anything waits or is under way. */
+  async dispatch(): Promise<number | undefined> {
+    const wasBusy = this.deliveries.size > 0;
+    const next = nextMessages(await this.store.state(), Date.now()).filter(({ target }) =>
+      this.targets.has(target),
+    );
+    for (const { target, due } of next) {
+      if (due > Date.now() || this.deliveries.has(target)) continue;
+      this.deliveries.set(
+        target,
+        this.deliverAll(target).finally(() => this.deliveries.delete(target)),
+      );
+    }
+    if (wasBusy || this.deliveries.size > 0) return 0;
+    return next.length > 0 ? Math.min(...next.map(({ due }) => due)) - Date.now() : undefined;
   }
 
-  /** What time alone brings about, for the chosen incidents. */
-  private tick(isChosen: (incident: Incident) => boolean): void {
-    this.guarded(() => {
-      this.decide((ledger, sqlite) => {
-        ledger.tell(ledger.incidents.filter(isChosen));
-        ledger.digestIfDue();
-        for (const { content } of sweep(sqlite, this.targetIds, ledger.now))
-          this.log(`Dropped a message for ${content.title}, which is no longer configured.`);
-      });
-      this.fault = undefined;
-    });
+  /** Gives what is under way this long to end, and then breaks it off. It stays queued. */
+  async stop(graceMs: number): Promise<void> {
+    const all = Promise.all(this.deliveries.values());
+    await Promise.race([all, sleep(graceMs, undefined, { ref: false })]);
+    this.stopping.abort();
+    await all;
+    this.stopping = new AbortController();
+  }
+
+  private get targets(): Map<string, Target> {
+    return new Map(this.settings.targets.map((target) => [idOf(target), target]));
   }
 
   /** A process with no targets leaves the alerts of others on its store alone. */
-  private decide(work: (ledger: Ledger, sqlite: Sqlite) => void): void {
+  private within(state: State, work: (alerts: AlertState) => void): string[] {
+    if (this.settings.targets.length === 0) return [];
+    const alerts = new AlertState(state, this.settings, Date.now());
+    work(alerts);
+    return complaintOf(alerts.unheard);
+  }
+
+  /** Sends the digest, and the alerts of the chosen incidents whose delay or silence has run out. */
+  private async tick(isChosen: (incident: Incident) => boolean): Promise<void> {
     if (this.settings.targets.length === 0) return;
-    this.store.within('write', (sqlite) => this.withLedger(sqlite, work));
-    if (this.isRunning) this.guarded(() => this.courier.dispatch());
+    const lines = await this.store.update((state) => [
+      ...this.within(state, (alerts) => {
+        alerts.tell(alerts.incidents.filter(isChosen));
+        alerts.digestIfDue();
+      }),
+      ...sweep(state, new Set(this.targets.keys()), Date.now()).map(
+        ({ content }) => `Dropped a message for ${content.title}, which is no longer configured.`,
+      ),
+    ]);
+    for (const line of lines) this.log(line);
   }
 
-  private withLedger(sqlite: Sqlite, work: (ledger: Ledger, sqlite: Sqlite) => void): void {
-    const ledger = new Ledger(sqlite, this.settings, Date.now());
-    work(ledger, sqlite);
-    for (const line of complaintOf(ledger.unheard)) this.log(line);
-  }
-
-  /** What a target refuses falls to the next list. */
-  private passOn(sqlite: Sqlite, { target, content }: Letter): void {
-    const news = content.message.alerts.filter((alert) => !isOver(alert) && alert.previousStatus === null);
-    const keys = new Set(news.map(({ id }) => id));
-    this.withLedger(sqlite, (ledger) => {
-      const open = ledger.incidents.filter(({ key, ending }) => keys.has(key) && !ending);
-      ledger.tell(open.map((incident) => refused(incident, target, ledger.now)));
-    });
-  }
-
-  private guarded<Result>(work: () => Result): Result | undefined {
-    try {
-      return work();
-    } catch (error) {
-      this.note(error);
-      return undefined;
+  private async deliverAll(id: string): Promise<void> {
+    while (!this.stopping.signal.aborted) {
+      const target = this.targets.get(id);
+      const next = target && (await this.store.update((state) => lease(state, id, Date.now())));
+      if (!next) return;
+      const outcome = await this.attempt(target, next);
+      const lines = await this.store.update((state) => {
+        settle(state, next, outcome, Date.now(), PAUSE_MS[target.service]);
+        return outcome.kind === 'refused' ? this.passOn(state, next) : [];
+      });
+      if (outcome.kind === 'delivered') this.sent += 1;
+      const isRepeat = outcome.kind === 'failed' && outcome.cause === next.content.failure?.cause;
+      if (!isRepeat) lines.push(lineOf(outcome, next.content.message, titleOf(target)));
+      for (const line of lines) this.log(line);
     }
   }
 
-  private note(error: unknown): void {
-    const fault = `Alerts are held up: ${messageOf(error)}`;
-    if (fault !== this.fault) this.log(fault);
-    this.fault = fault;
+  private async attempt(target: Target, { content: { message, to } }: OutboxMessage): Promise<Outcome> {
+    const limit = new AbortController();
+    const abort = () => limit.abort();
+    const { signal } = this.stopping;
+    const timer = setTimeout(abort, TIMEOUT_MS);
+    signal.addEventListener('abort', abort);
+    try {
+      return await send(
+        to && target.service === 'email' ? { ...target, to: [...to] } : target,
+        message,
+        limit.signal,
+      );
+    } catch {
+      // What was thrown may hold the address.
+      return { kind: 'failed', cause: 'an internal error' };
+    } finally {
+      clearTimeout(timer);
+      signal.removeEventListener('abort', abort);
+    }
   }
+
+  /** What a target refuses falls to the next list. */
+  private passOn(state: State, { target, content }: OutboxMessage): string[] {
+    const news = content.message.alerts.filter((alert) => !isOver(alert) && alert.previousStatus === null);
+    const keys = new Set(news.map(({ id }) => id));
+    return this.within(state, (alerts) => {
+      const open = alerts.incidents.filter(({ key, ending }) => keys.has(key) && !ending);
+      alerts.tell(open.map((incident) => refused(incident, target, alerts.now)));
+    });
+  }
+}
+
+function lineOf(outcome: Outcome, { kind, alerts }: Message, target: string): string {
+  const what = kind === 'digest' ? 'the digest' : count(alerts.length, 'alert');
+  if (outcome.kind === 'delivered') return `Sent ${what} to ${target}.`;
+  if (outcome.kind === 'failed')
+    return `Could not send ${what} to ${target}: ${outcome.cause}. It stays queued.`;
+  return `${target} refused ${what}: ${outcome.cause}.`;
 }
 
 function complaintOf(unheard: readonly Incident[]): string[] {

@@ -1,31 +1,25 @@
+// The life of a message in the outbox. Each function is part of one transaction.
 import { hostname } from 'node:os';
-import {
-  deleteParcel,
-  NEVER,
-  type Parcel,
-  postponeParcels,
-  readFirstParcels,
-  readParcels,
-  updateParcel,
-} from '../store/outbox.js';
-import type { Sqlite } from '../store/sqlite/database.js';
+import { type OutboxRow, type State, withChanges } from '../store/index.js';
 import type { Message } from './message.js';
 import type { Outcome } from './services/service.js';
 import { momentOf } from './words.js';
 
-// The life of a message in the outbox. Each function is part of one transaction.
-
-export interface Envelope {
-  readonly message: Message;
-  /** The target, in words that are safe to show. */
-  readonly title: string;
-  /** Why the last attempt failed, and when. */
-  readonly failure?: { readonly cause: string; readonly at: number };
-  /** The process that is sending it. */
-  readonly holder?: { readonly host: string; readonly pid: number };
+export interface OutboxMessage extends OutboxRow {
+  readonly content: {
+    readonly message: Message;
+    /** The target, in words that are safe to show. */
+    readonly title: string;
+    /** Why the last attempt failed, and when. */
+    readonly failure?: { readonly cause: string; readonly at: number };
+    /** The process that is sending it. */
+    readonly holder?: { readonly host: string; readonly pid: number };
+    /** When its `due` was set. */
+    readonly deferredAt?: number;
+    /** Of a mail that only some addresses took: the others. */
+    readonly to?: readonly string[];
+  };
 }
-
-export type Letter = Parcel<Envelope>;
 
 export const TIMEOUT_MS = 10_000;
 const LEASE_MS = 3 * TIMEOUT_MS;
@@ -33,17 +27,63 @@ const LONGEST_BACKOFF_S = 300;
 const LONGEST_RETRY_AFTER_S = 3600;
 /** How long a message that cannot be sent stays on show. */
 const KEPT_MS = 86_400_000;
+/** The `due` of a message that is kept only to be shown. */
+const NEVER = Number.MAX_SAFE_INTEGER;
 
-/** The next message of each target. The lease of a process that has died is not waited out. */
-export function nextLetters(sqlite: Sqlite): Letter[] {
-  return readFirstParcels<Envelope>(sqlite).map((letter) =>
-    isAbandoned(letter) ? { ...letter, due: 0 } : letter,
+const messagesIn = ({ outbox }: State) => [...outbox.values()] as OutboxMessage[];
+
+function put(state: State, messages: readonly OutboxMessage[], isDeleted = false): void {
+  state.outbox = withChanges(
+    state.outbox,
+    messages.map((one) => [one.content.message.id, isDeleted ? undefined : one]),
   );
 }
 
-function isAbandoned({ content: { holder } }: Letter): boolean {
+const deferred = (
+  one: OutboxMessage,
+  due: number,
+  now: number,
+  more: Partial<OutboxMessage['content']> = {},
+): OutboxMessage => ({
+  ...one,
+  due,
+  content: { ...one.content, deferredAt: now, ...more },
+});
+
+export function enqueue(state: State, target: string, contents: readonly OutboxMessage['content'][]): void {
+  put(
+    state,
+    contents.map((content) => ({ target, due: 0, attempts: 0, content })),
+  );
+}
+
+/** What waited for an old target is due for its successor at once. */
+export function readdress(state: State, successors: ReadonlyMap<string, string>): void {
+  for (const one of messagesIn(state)) {
+    const target = successors.get(one.target);
+    if (target)
+      put(
+        state,
+        [{ ...one, target, due: 0, attempts: 0, content: { ...one.content, to: undefined } }],
+        one.due === NEVER,
+      );
+  }
+}
+
+/** The oldest message of each target. It is due at once if its sender has died, or the clock was set back. */
+export function nextMessages(state: State, now: number): OutboxMessage[] {
+  const waiting = messagesIn(state).filter(({ due }) => due !== NEVER);
+  return [...new Map(waiting.toReversed().map((one) => [one.target, one])).values()].map((one) => {
+    const { holder, failure, deferredAt = failure?.at ?? 0 } = one.content;
+    return deferredAt > now || (holder?.host === hostname() && hasEnded(holder.pid))
+      ? { ...one, due: 0 }
+      : one;
+  });
+}
+
+function hasEnded(pid: number): boolean {
   try {
-    if (holder?.host === hostname()) process.kill(holder.pid, 0);
+    process.kill(pid, 0);
     return false;
   } catch (error) {
     return Object(error).code === 'ESRCH';
@@ -51,23 +91,38 @@ function isAbandoned({ content: { holder } }: Letter): boolean {
 }
 
 /** Takes a target's next message if it is due. No other process sends to that target until it is settled. */
-export function lease(sqlite: Sqlite, target: string, now: number): Letter | undefined {
-  const letter = nextLetters(sqlite).find((next) => next.target === target && next.due <= now);
-  const holder = { host: hostname(), pid: process.pid };
-  if (letter)
-    updateParcel(sqlite, { ...letter, due: now + LEASE_MS, content: { ...letter.content, holder } });
-  return letter;
+export function lease(state: State, target: string, now: number): OutboxMessage | undefined {
+  const next = nextMessages(state, now).find((one) => one.target === target && one.due <= now);
+  if (next)
+    put(state, [deferred(next, now + LEASE_MS, now, { holder: { host: hostname(), pid: process.pid } })]);
+  return next;
 }
 
-export function settle(sqlite: Sqlite, letter: Letter, outcome: Outcome, now: number, pauseMs = 0): void {
-  if (outcome.kind === 'delivered') deleteParcel(sqlite, letter.id);
+export function settle(state: State, sent: OutboxMessage, outcome: Outcome, now: number, pauseMs = 0): void {
+  if (outcome.kind === 'delivered') put(state, [sent], true);
   else {
-    const attempts = letter.attempts + 1;
-    const due = outcome.kind === 'failed' ? now + 1000 * backoffOf(attempts, outcome.waitSeconds) : NEVER;
-    const content = { ...letter.content, holder: undefined, failure: { cause: outcome.cause, at: now } };
-    updateParcel(sqlite, { ...letter, attempts, due, content });
+    const attempts = sent.attempts + 1;
+    const isRetried = outcome.kind === 'failed';
+    const due = isRetried ? now + 1000 * backoffOf(attempts, outcome.waitSeconds) : NEVER;
+    const to = (isRetried && outcome.to) || sent.content.to;
+    // The message may have been given to another target meanwhile.
+    const { target } = state.outbox.get(sent.content.message.id) ?? sent;
+    put(state, [
+      deferred({ ...sent, target, attempts }, due, now, {
+        holder: undefined,
+        failure: { cause: outcome.cause, at: now },
+        to,
+      }),
+    ]);
   }
-  if (pauseMs > 0) postponeParcels(sqlite, letter.target, now + pauseMs);
+  const early =
+    pauseMs > 0
+      ? messagesIn(state).filter(({ target, due }) => target === sent.target && due < now + pauseMs)
+      : [];
+  put(
+    state,
+    early.map((one) => deferred(one, now + pauseMs, now)),
+  );
 }
 
 function backoffOf(attempts: number, asked = 0): number {
@@ -76,29 +131,29 @@ function backoffOf(attempts: number, asked = 0): number {
 }
 
 /** Deletes what was refused, or has had no target, for a day. Gives those that were never tried to the end. */
-export function sweep(sqlite: Sqlite, targets: ReadonlySet<string>, now: number): Letter[] {
-  const old = readParcels<Envelope>(sqlite).filter(
+export function sweep(state: State, targets: ReadonlySet<string>, now: number): OutboxMessage[] {
+  const old = messagesIn(state).filter(
     ({ target, due, content: { failure, message } }) =>
       (due === NEVER || !targets.has(target)) &&
       now - (failure?.at ?? Date.parse(message.createdAt)) > KEPT_MS,
   );
-  for (const { id } of old) deleteParcel(sqlite, id);
+  put(state, old, true);
   return old.filter(({ due }) => due !== NEVER);
 }
 
 /** A sentence for each target that is behind, and for each that refused a message. */
-export function reviewQueue(sqlite: Sqlite, targets: ReadonlySet<string>) {
-  const letters = readParcels<Envelope>(sqlite);
-  const waiting = letters.filter(({ due }) => due !== NEVER);
-  const refusals = new Map(
-    letters.filter(({ due }) => due === NEVER).map((last) => [last.target, last.content]),
+export function reviewOutbox(state: State, targets: ReadonlySet<string>) {
+  const all = messagesIn(state);
+  const waiting = all.filter(({ due }) => due !== NEVER);
+  const refusals = new Map(all.filter(({ due }) => due === NEVER).map((last) => [last.target, last.content]));
+  const behind = nextMessages(state, Date.now()).flatMap(
+    ({ target, content: { title, failure, message } }) => {
+      const count = waiting.filter((one) => one.target === target).length;
+      const waits = `${count === 1 ? '1 message waits' : `${count} messages wait`} since ${momentOf(message.createdAt)}`;
+      if (!targets.has(target)) return `${waits} for ${title}, which is no longer configured.`;
+      return failure ? `${waits} for ${title}: ${failure.cause}.` : [];
+    },
   );
-  const behind = nextLetters(sqlite).flatMap(({ target, content: { title, failure, message } }) => {
-    const count = waiting.filter((letter) => letter.target === target).length;
-    const waits = `${count === 1 ? '1 message waits' : `${count} messages wait`} since ${momentOf(message.createdAt)}`;
-    if (!targets.has(target)) return `${waits} for ${title}, which is no longer configured.`;
-    return failure ? `${waits} for ${title}: ${failure.cause}.` : [];
-  });
   const refused = [...refusals.values()].flatMap(({ title, failure }) =>
     failure ? `${title} refused a message at ${momentOf(failure.at)}: ${failure.cause}.` : [],
   );

@@ -11,11 +11,12 @@ export interface Routing {
   readonly patience: number;
 }
 
-/** The pattern of a route or a silence matches a whole name, a check's table, or an id. */
+/** The pattern of a route or a silence matches a whole name, a group's check, a check's table, or an id. */
 export function matcher(pattern: string): (subject: Subject) => boolean {
   const matches = glob(pattern);
   return ({ series, name, background }) =>
-    matches(name) || series === pattern || matches(background?.table ?? name);
+    series === pattern ||
+    [name, background?.check, background?.table].some((text) => text !== undefined && matches(text));
 }
 
 /** The first route that matches wins. What it leaves out comes from the result itself. */

@@ -1,5 +1,7 @@
-import type { Observation } from '../store/observation.js';
-import { abridged, type Ending, type Incident, parentsOf, statusOf } from './incident.js';
+import { type State, withChanges } from '../store/index.js';
+import { outageKey } from '../store/latest.js';
+import { type Observation, parentsOf } from '../store/observation.js';
+import { abridged, type Ending, INCIDENT, type Incident, incidentsIn, statusOf } from './incident.js';
 
 // What is wrong, whoever is told of it. Both functions give the incidents that they changed.
 
@@ -12,14 +14,13 @@ type Results = [Observation, ...Observation[]];
 
 const TROUBLE = ['warn', 'fail', 'error'];
 
-/** Takes in one run. A series that is absent from it stays as it was, unless `isGone` says otherwise. */
+/** Takes in results that arrive together. A series that is absent from them stays as it was. */
 export function track(
   incidents: readonly Incident[],
   results: readonly Observation[],
   times: Times,
-  isGone: (absent: Observation) => boolean = () => false,
 ): Incident[] {
-  const run = new Run(results, isGone);
+  const run = new Arrival(results);
   const known = new Set(incidents.map(({ key }) => key));
   return [
     ...incidents.flatMap((incident) => next(incident, run, times) ?? []),
@@ -27,18 +28,28 @@ export function track(
   ];
 }
 
+/** Ends the incidents of series that are no longer checked. Whatever next sends alerts from this store tells of it. */
+export function endIncidents(state: State, ids: readonly string[], now = Date.now()): void {
+  const ended = ids.length > 0 ? retire(incidentsIn(state), new Set(ids), { at: now, seenAt: now }) : [];
+  state.alerts = withChanges(
+    state.alerts,
+    ended.map((incident) => [INCIDENT + incident.key, incident]),
+  );
+}
+
 export function retire(incidents: readonly Incident[], ids: ReadonlySet<string>, times: Times): Incident[] {
   return incidents.flatMap((incident) => {
     const [first, ...more] = incident.results.filter(({ series }) => !ids.has(series));
-    if (incident.ending || (first && more.length + 1 === incident.results.length)) return [];
+    if (incident.ending || (first && more.length + 1 === incident.results.length && !ids.has(incident.key)))
+      return [];
     return first && !ids.has(incident.key)
       ? { ...incident, results: [first, ...more] satisfies Results }
       : { ...incident, ...times, ending: { event: 'retired' as const } };
   });
 }
 
-/** One run's results, by what they say of each incident. */
-class Run {
+/** Results that arrive together, by what they say of each incident. */
+class Arrival {
   /** By the key of their incident. */
   readonly troubles = new Map<string, Results>();
   /** By its own id and those of its parents, each result that is not merely the effect of another's error. */
@@ -46,10 +57,7 @@ class Run {
   /** Every id that the run speaks of, and whether it got a value. */
   readonly isMeasured = new Map<string, boolean>();
 
-  constructor(
-    results: readonly Observation[],
-    readonly isGone: (absent: Observation) => boolean,
-  ) {
+  constructor(results: readonly Observation[]) {
     const errors = new Set(results.filter(({ status }) => status === 'error').map(({ series }) => series));
     for (const result of results) {
       const key = keyOf(result, errors);
@@ -73,9 +81,7 @@ class Run {
 function keyOf(result: Observation, errors: ReadonlySet<string>): string {
   if (result.status !== 'error') return result.series;
   const database = result.background?.unreachable;
-  return database
-    ? `database:${database}`
-    : (parentsOf(result).find((id) => errors.has(id)) ?? result.series);
+  return database ? outageKey(database) : (parentsOf(result).find((id) => errors.has(id)) ?? result.series);
 }
 
 function opened(key: string, results: Results, times: Times): Incident {
@@ -92,11 +98,9 @@ function opened(key: string, results: Results, times: Times): Incident {
   };
 }
 
-function next(incident: Incident, run: Run, times: Times): Incident | undefined {
+function next(incident: Incident, run: Arrival, times: Times): Incident | undefined {
   const { key, ending, unreachable, listeners, since, failingSince, refusals } = incident;
   if (unreachable && !ending) return nextOfOutage(incident, run, times);
-  // A slow run may report after a later one.
-  if (times.at < incident.at) return undefined;
   const troubles = run.troubles.get(key);
   if (!troubles) {
     const end = ending ? undefined : endingOf(incident, run);
@@ -108,12 +112,9 @@ function next(incident: Incident, run: Run, times: Times): Incident | undefined 
   return { ...fresh, since, failingSince: stillFailing, refusals, isUnheard: incident.isUnheard };
 }
 
-function endingOf(incident: Incident, run: Run): Ending | undefined {
+function endingOf(incident: Incident, run: Arrival): Ending | undefined {
   const answer = run.answers.get(incident.key);
-  if (!answer)
-    return !run.isMeasured.has(incident.key) && run.isGone(incident.results[0])
-      ? { event: 'retired' }
-      : undefined;
+  if (!answer) return undefined;
   if (answer.series !== incident.key) return { event: 'recovered' };
   // A failure whose expectation was taken away has not healed.
   if (answer.status === 'measured' && statusOf(incident) !== 'error') return { event: 'retired' };
@@ -124,14 +125,14 @@ function endingOf(incident: Incident, run: Run): Ending | undefined {
 }
 
 /** Only what found a database down can find it up: another job may reach it as another user. */
-function nextOfOutage(incident: Incident, run: Run, times: Times): Incident | undefined {
+function nextOfOutage(incident: Incident, run: Arrival, times: Times): Incident | undefined {
   const troubles = run.troubles.get(incident.key) ?? [];
   const unseen = incident.results.filter(({ series }) => !run.isMeasured.has(series));
   const [first, ...more] = [...troubles, ...unseen];
   if (troubles.length === 0) {
-    if (unseen.length === incident.results.length || times.at < incident.at) return undefined;
+    if (unseen.length === incident.results.length) return undefined;
     if (!first || incident.results.some(({ series }) => run.isMeasured.get(series)))
       return { ...incident, ...times, ending: { event: 'recovered' } };
   }
-  return first && { ...incident, ...times, at: Math.max(times.at, incident.at), results: [first, ...more] };
+  return first && { ...incident, ...times, results: [first, ...more] };
 }

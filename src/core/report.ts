@@ -43,17 +43,6 @@ export interface CheckResult {
   readonly location: { readonly file: string | null; readonly line: number; readonly column: number };
 }
 
-/** How a result came about. It is no part of a report. */
-export interface Trace {
-  /** The queries that would measure it alone. */
-  readonly sql?: string;
-  /** The database that could not be reached, when that is why it was not measured. */
-  readonly unreachable?: string;
-  /** The ids of the results whose error stands for this one too: its check without groups, or that of its schema. */
-  readonly parents?: readonly string[];
-  readonly member?: Member;
-}
-
 /** A group, a table or a pipeline, as its grouped check, its schema or its metadata table last listed it. */
 export interface Member {
   /** The id of what lists it. */

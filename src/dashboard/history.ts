@@ -1,10 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
 import { type Trend, trendOf, type Window } from '../report/trend/model.js';
 import { toFourDigits, usualCause } from '../report/trend/words.js';
-import { readResults, type StoredResult } from '../store/results.js';
-import type { Store } from '../store/sqlite/index.js';
-import type { StoredSeries } from '../store/sqlite/read.js';
-import { HOUR_MS } from '../store/sqlite/schema.js';
+import type { Latest, Point, Series, Store } from '../store/index.js';
+import { ownResults } from '../store/latest.js';
+import { HOUR_MS } from '../store/summary.js';
 import { LEARNING_DAYS } from '../trend/window.js';
 import type { FindingView, Glance, Glances, ItemHistory } from './model.js';
 
@@ -14,30 +13,31 @@ const LIVE_DAYS = 7;
 const MOST_LIVE_RESULTS = 2100;
 const GLANCE_PARTS = 42;
 
+export const seriesOf = ({ series: id, database, kind, name, unit }: Latest): Series => ({
+  id,
+  database,
+  kind,
+  name,
+  unit,
+});
+
 /** The last week of an item. */
-export function historyOf(store: Store, id: string, now: number): ItemHistory | undefined {
-  const series = byId(store.series()).get(id);
+export async function historyOf(store: Store, id: string, now: number): Promise<ItemHistory | undefined> {
+  const latest = (await store.state()).latest.get(id);
+  const series = latest ? seriesOf(latest) : (await store.series()).find((one) => one.id === id);
   const window = windowOf(LIVE_DAYS, now);
-  return series && chartOf(store, series, trendIn(store, series, window), window, MOST_LIVE_RESULTS);
+  return series && chartOf(store, series, await trendIn(store, series, window), window, MOST_LIVE_RESULTS);
 }
 
 /** The last week of every item, in brief. Other work gets its turn between two of them. */
 export async function glancesOf(store: Store, now: number): Promise<Glances> {
   const window = windowOf(LIVE_DAYS, now);
   const glances: Record<string, Glance> = {};
-  for (const [id, series] of byId(store.latest().map(({ stored }) => stored))) {
-    glances[id] = glanceOf(trendIn(store, series, window), window);
+  for (const series of ownResults(await store.state()).map(seriesOf)) {
+    glances[series.id] = glanceOf(await trendIn(store, series, window), window);
     await setImmediate();
   }
   return glances;
-}
-
-/** DuckDB files of one name in two folders share an id. It means the one in the working folder. */
-function byId(all: readonly StoredSeries[]): Map<string, StoredSeries> {
-  const ownLast = all.toSorted(
-    (one, other) => Number(other.isOfAnotherFolder) - Number(one.isOfAnotherFolder),
-  );
-  return new Map(ownLast.map((series) => [series.id, series]));
 }
 
 /** It starts on the hour, as the summaries do. */
@@ -46,22 +46,22 @@ export function windowOf(days: number, now: number): Window {
 }
 
 /** Reads the window, and the hours before it that the detector learns from. */
-export function trendIn(store: Store, series: StoredSeries, window: Window): Trend {
+export async function trendIn(store: Store, series: Series, window: Window): Promise<Trend> {
   const first = Math.min(window.since.getTime(), window.now.getTime() - LEARNING_DAYS * DAY_MS);
-  return trendOf({ ...series, hours: store.hours(series, new Date(first), window.now) }, window);
+  return trendOf({ ...series, hours: await store.hours(series, first, window.now.getTime()) }, window);
 }
 
-export function chartOf(
+export async function chartOf(
   store: Store,
-  series: StoredSeries,
+  series: Series,
   trend: Trend,
   window: Window,
   mostResults: number,
-): ItemHistory {
+): Promise<ItemHistory> {
   const [since, until] = [window.since.getTime(), window.now.getTime()];
   const isFew = trend.count + trend.missing <= mostResults;
   const points = isFew
-    ? (store.within('read', (sqlite) => readResults(sqlite, series, since, until)) ?? []).map(pointOf)
+    ? (await store.points(series, since, until)).map(pointOf)
     : trend.hours.map(({ hour, avg, failed, missing }) => ({ at: hour, value: short(avg), failed, missing }));
   const indexesOf = (mark: 'failed' | 'missing') =>
     trend[mark] > 0 ? points.flatMap((point, index) => (point[mark] ? index : [])) : [];
@@ -81,7 +81,7 @@ export function chartOf(
 }
 
 /** The value beside an error is at best a part of the truth. */
-function pointOf({ at, status, value }: StoredResult) {
+function pointOf({ at, status, value }: Point) {
   const missing = status === 'error' || value === null;
   return { at, value: missing ? null : short(value), failed: status === 'fail', missing };
 }

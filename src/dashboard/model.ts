@@ -78,6 +78,8 @@ export interface SilenceView {
   readonly pattern: string;
   readonly reason: string | null;
   readonly until: string;
+  /** Present when its pattern matches no item and no database, so that it withholds nothing. */
+  readonly matchesNothing?: true;
 }
 
 export interface JobView {

@@ -1,11 +1,12 @@
 import { matcher, router } from '../alerts/route.js';
 import { type Route, TIERS } from '../config/routes.js';
-import type { Silence } from '../store/silences.js';
-import type { Latest } from '../store/sqlite/state.js';
+import { glob } from '../core/glob.js';
+import type { Latest, Silence } from '../store/index.js';
+import { shown } from '../store/latest.js';
 import { limitsOf } from './limits.js';
 import { type Item, type Overview, type SilenceView, stateOf, WORST_FIRST } from './model.js';
 
-export type Standing = Omit<Latest, 'stored' | 'watcher'> & { readonly isOverdue: boolean };
+export type Current = Latest & { readonly isOverdue: boolean };
 
 /** What only a running scheduler knows. */
 export type Health = Pick<Overview, 'isLive' | 'isDemo' | 'isHealthy' | 'problems' | 'jobs' | 'queuedAlerts'>;
@@ -13,17 +14,25 @@ export type Health = Pick<Overview, 'isLive' | 'isDemo' | 'isHealthy' | 'problem
 const iso = (time: number) => new Date(time).toISOString();
 
 export function overviewOf(
-  results: readonly Standing[],
+  results: readonly Current[],
   routes: readonly Route[],
   silences: readonly Silence[],
   health: Health,
   now: number,
 ): Overview {
   const routeOf = router(routes);
-  const views = silences.map(({ pattern, reason, until }) => ({ pattern, reason, until: iso(until) }));
+  const views = silences.map(({ pattern, reason, until }): SilenceView => {
+    const isInUse =
+      results.some(matcher(pattern)) || results.map(({ database }) => database).some(glob(pattern));
+    return { pattern, reason, until: iso(until), ...(!isInUse && { matchesNothing: true }) };
+  });
   const tests = views.map((view) => ({ view, matches: matcher(view.pattern) }));
   const items = results.map((result) =>
-    itemOf(result, routeOf(result), tests.find(({ matches }) => matches(result))?.view),
+    itemOf(
+      { ...result, ...shown(result) },
+      routeOf(result),
+      tests.find(({ matches }) => matches(result))?.view,
+    ),
   );
   const summary = { fail: 0, error: 0, overdue: 0, warn: 0, pass: 0, measured: 0 };
   for (const item of items) summary[stateOf(item)] += 1;
@@ -37,11 +46,7 @@ export function overviewOf(
   };
 }
 
-function itemOf(
-  result: Standing,
-  { tier, owner }: Pick<Item, 'tier' | 'owner'>,
-  silence?: SilenceView,
-): Item {
+function itemOf(result: Current, { tier, owner }: Pick<Item, 'tier' | 'owner'>, silence?: SilenceView): Item {
   const { series, kind, name, database, status, value, exactValue, unit, ratio, message, details } = result;
   const {
     verdict = null,

@@ -12,6 +12,7 @@ const rounded = (value: number) => Number(value.toPrecision(4));
 /** Grades a result against its own past, as one more expectation. While there is too little past, it is never a pass. */
 export async function withAnomalies(
   result: CheckResult,
+  database: string,
   sensitivity: Sensitivity,
   history: History | undefined,
   now: Date,
@@ -36,7 +37,10 @@ export async function withAnomalies(
   if (value === null) return judged(false, 'fail');
 
   const hour = Math.floor(now.getTime() / HOUR) * HOUR;
-  const past = await history.hours(id, new Date(hour - LOOK_BACK), new Date(hour - 1));
+  const stored = await history.store.hours({ id, database }, hour - LOOK_BACK, hour - 1);
+  const past = stored.flatMap(({ avg, max, p95, ...rest }) =>
+    avg === null || max === null || p95 === null ? [] : { ...rest, avg, max, p95 },
+  );
   const latest: Hour = { hour, count: 1, avg: value, max: value, p95: value };
   const {
     isLearning,

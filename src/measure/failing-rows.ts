@@ -19,7 +19,7 @@ export async function withFailingRows(
   limit: number,
 ): Promise<readonly CheckResult[]> {
   const found = results.some(hasRowsToShow) ? failingRows?.() : undefined;
-  if (!found) return results;
+  if (!found || !rows) return results;
   const keys = rows.groups.length;
   const query = firstOfEach(rows, found.query, limit);
   try {

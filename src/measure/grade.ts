@@ -38,7 +38,8 @@ export function grade(
     atMost && task.expectations.some(({ expression }) => evaluate(expression, atMost) !== true);
 
   let status: Status = expectations.length > 0 ? 'pass' : 'measured';
-  if (missed.some(({ severity }) => severity === 'error')) status = 'fail';
+  if (missed.some(({ severity }) => severity === 'error') || task.member?.missing?.wasFailing)
+    status = 'fail';
   else if (isGraded && (missed.length > 0 || warning || shortfall || restriction || isUnsure))
     status = 'warn';
 

@@ -1,6 +1,6 @@
 // A group, a table of a schema or a pipeline that stops being listed must not just vanish, as if it had healed.
 import { SECONDS_IN } from '../core/duration.js';
-import type { Cell, Member, Status } from '../core/report.js';
+import type { Cell, Member } from '../core/report.js';
 import { keyOf } from '../sql/walk.js';
 import type { History } from './history.js';
 
@@ -24,14 +24,10 @@ export async function missingMembers(
     const days = (Date.parse(measuredAt) - Date.parse(member.seenAt)) / DAY_MS;
     // A run as of an earlier day cannot miss what came later.
     if (keys.has(keyOf(member.key)) || days < -1 || (idOf(member.key) ?? id) !== id) continue;
-    if (days > KEPT_DAYS) history?.forget(id);
+    if (days > KEPT_DAYS) history?.expired.add(id);
     else missing.push(member);
   }
   return missing;
-}
-
-export function seenMember(family: string, key: readonly Cell[], status: Status, seenAt: string): Member {
-  return { family, key, seenAt, wasFailing: status === 'fail' };
 }
 
 /** `loss` is a sentence that says what is missing. */

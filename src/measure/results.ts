@@ -1,8 +1,30 @@
 import { hash } from 'node:crypto';
-import type { CheckResult } from '../core/report.js';
+import type { Diagnostic } from '../core/diagnostic.js';
+import type { CheckResult, Member } from '../core/report.js';
 import type { Verdict } from './grade.js';
 import type { Group } from './readings.js';
 import type { Task } from './task.js';
+
+/** What a task found. Reports show `check`; the rest is for the store and the alerts. */
+export interface Result {
+  readonly check: CheckResult;
+  readonly measuredAt: string;
+  /** Engine, host and database; never credentials. */
+  readonly database: string;
+  /** A digest of the connection's name and user. */
+  readonly login?: string;
+  /** The id of its task, which is its own unless it is a group. */
+  readonly task: string;
+  /** The ids whose error stands for this result too: those of its grouped check and its schema's check. */
+  readonly parents: readonly string[];
+  /** The queries that would measure it alone. Only a run with a history writes them out. */
+  readonly sql?: string;
+  /** Why it could not be measured. */
+  readonly fault?: Diagnostic;
+  readonly member?: Member;
+  /** What its check wants to know at the next run. */
+  readonly note?: unknown;
+}
 
 /** Two databases never share an id, and renaming a connection changes none. */
 export function idOf(
@@ -21,7 +43,7 @@ export function idOf(
 export const groupOf = ({ grouping }: Task, { group }: CheckResult): Group | undefined =>
   group ? grouping?.columns.map((name) => group[name] ?? null) : undefined;
 
-export function resultOf(task: Task, { value, exactValue, ...verdict }: Verdict, group?: Group): CheckResult {
+export function checkOf(task: Task, { value, exactValue, ...verdict }: Verdict, group?: Group): CheckResult {
   const { unit, ...subject } = task.subject;
   const { line, column } = task.place.span.start;
   const cells = task.grouping?.columns.map((name, index) => [name, group?.[index] ?? null]);

@@ -1,6 +1,6 @@
 import type { Connection } from '../connections/connection.js';
 import type { Tables } from '../connections/tables.js';
-import type { CheckResult, Member, Severity } from '../core/report.js';
+import type { Cell, CheckResult, Member, Severity } from '../core/report.js';
 import type { Span } from '../core/span.js';
 import type { Measurement } from '../metrics/metric.js';
 import type { Expression } from '../parser/index.js';
@@ -8,15 +8,16 @@ import type { Rows } from '../sql/probe.js';
 import type { Select } from '../sql/tree.js';
 import type { SqlType } from '../sql/types.js';
 import type { Sensitivity } from '../trend/index.js';
+import type { Result } from './results.js';
 
-/** Something to measure and grade, whichever front end asked for it. */
-export interface Task {
+/** Something to measure and grade: a check, a dbt source or a pipeline. */
+export interface Task<Own extends Result = Result> {
   /** Known without connecting, so that a task keeps its id while its server is down. */
   readonly connection: Connection;
   /** Tells it from the other tasks of its database, from run to run. */
   readonly key: string;
-  /** Of a check that comes from an association on a schema: that one's id, and the name of this table. */
-  readonly origin?: { readonly id: string; readonly table: string; readonly missing?: Member };
+  /** Of a table of a schema, or a pipeline of a metadata table. `missing` is set once that no longer lists it. */
+  readonly member?: { readonly family: string; readonly key: readonly Cell[]; readonly missing?: Member };
   readonly subject: Pick<CheckResult, 'table' | 'metric' | 'columns' | 'arguments' | 'filter' | 'unit'>;
   readonly expectations: readonly Criterion[];
   readonly grouping?: { readonly columns: readonly string[]; readonly limit?: number };
@@ -25,10 +26,12 @@ export interface Task {
   /** Present when its past decides too. */
   readonly sensitivity?: Sensitivity;
   readonly place: { readonly file?: string; readonly span: Span };
-  /** Its expectations have the say on whether its rows may be none. */
+  /** Its expectations decide whether its rows may be none. */
   readonly judgesEmptiness?: boolean;
-  /** Undefined when IF EXISTS excuses a missing table. */
+  /** Undefined when its table is a missing member, or is excused by IF EXISTS. */
   bind(tables: Tables): Promise<BoundTask | undefined>;
+  /** Adds what only its suite knows to a graded result. */
+  complete(result: Result): Own | Promise<Own>;
 }
 
 export interface Criterion {
@@ -38,7 +41,8 @@ export interface Criterion {
 }
 
 export interface BoundTask {
-  readonly rows: Rows;
+  /** Absent for a pipeline, whose lags come from several places. */
+  readonly rows?: Rows;
   readonly measurement: Measurement;
   readonly measuredTable?: string;
   /** The tables that it reads of which the login sees only some rows. */
@@ -47,4 +51,18 @@ export interface BoundTask {
   keepsGroups?(): boolean;
   /** The rows that it counts, if it counts rows: the keys of their group, then the columns of these names. */
   failingRows?(): { readonly names: readonly string[]; readonly query: Select } | undefined;
+}
+
+/** `VALUE <= most`, or with no limit `VALUE IS NOT NULL`. Built without the parser, which then need not be loaded. */
+export function criterionOf(name: string, severity: Severity, span: Span, most?: string): Criterion {
+  const value: Expression = {
+    kind: 'column',
+    parts: [{ kind: 'identifier', name: 'VALUE', quoted: false, span }],
+    span,
+  };
+  const expression: Expression =
+    most === undefined
+      ? { kind: 'isNull', negated: true, operand: value, span }
+      : { kind: 'binary', operator: '<=', left: value, right: { kind: 'number', value: most, span }, span };
+  return { name, severity, expression };
 }

@@ -1,7 +1,7 @@
-import { formatDuration } from '../core/duration.js';
-import type { Exact } from '../core/exact.js';
-import type { PipelineReport } from '../suites/pipelines/index.js';
-import type { Lag, Pipeline } from '../suites/pipelines/pipeline.js';
+import { formatDuration, SECONDS_IN } from '../core/duration.js';
+import { divide, type Exact, exact } from '../core/exact.js';
+import type { Measured } from '../measure/suite.js';
+import type { Lag, Pipeline, PipelineResult } from '../suites/pipelines/pipeline.js';
 import { sentencesOf } from '../suites/pipelines/sentences.js';
 import { align, paragraphs } from './layout.js';
 import { printable, printableLines } from './printable.js';
@@ -30,7 +30,11 @@ const lagText = (lag: Lag) =>
 /** Rounded up, so that 1.001 does not seem to be within its SLA. */
 const ratioText = (ratio: Exact | null) => (ratio ? `${ratio.times(100).ceil().div(100).toFixed(2)}x` : '-');
 
-export function renderPipelines({ pipelines, report }: PipelineReport, options: RenderOptions): string {
+export function renderPipelines(
+  { results, report }: Measured<PipelineResult>,
+  options: RenderOptions,
+): string {
+  const pipelines = results.map(({ pipeline }) => pipeline);
   const palette = paletteOf(options);
   const [heading = '', ...lines] = align([HEADINGS, ...pipelines.map((pipeline) => row(pipeline, palette))]);
   const body = pipelines.flatMap((pipeline, index) => [
@@ -59,4 +63,28 @@ function row({ status, name, ratio, sla, tier, lags, owner }: Pipeline, palette:
     ...[lags.wallClock, lags.event, lags.ingest].map(lagText),
     printable(owner ?? '-'),
   ];
+}
+
+export const inMinutes = (lag: Lag) => (lag ? divide(lag, exact(SECONDS_IN.minute)).toNumber() : null);
+
+/** As the JSON report and the store name them. */
+export function figuresOf({ owner, tier, status, sla, ratio, lags, record }: Pipeline) {
+  return {
+    owner,
+    tier,
+    status,
+    slaMinutes: inMinutes(sla),
+    slaRatio: ratio?.toNumber() ?? null,
+    wallClockLagMinutes: inMinutes(lags.wallClock),
+    eventLagMinutes: inMinutes(lags.event),
+    ingestLagMinutes: inMinutes(lags.ingest),
+    lastRunStatus: record?.status ?? null,
+    rowsProcessed: record?.rowsProcessed ?? null,
+  };
+}
+
+export function pipelineJson({ pipeline, check: { message } }: PipelineResult) {
+  const { id, name, findings, data, fault } = pipeline;
+  const futureRows = data ? (data.future?.rows ?? 0) : null;
+  return { id, name, ...figuresOf(pipeline), futureRows, findings, message, error: fault?.message ?? null };
 }

@@ -1,8 +1,8 @@
 import { formatDuration } from '../core/duration.js';
 import type { Status } from '../core/report.js';
-import { DBT_STATUS, type SourceResult } from '../suites/dbt/artifact.js';
-import type { Freshness } from '../suites/dbt/index.js';
-import type { SourceTable } from '../suites/dbt/source.js';
+import type { Measured } from '../measure/suite.js';
+import { DBT_STATUS } from '../suites/dbt/artifact.js';
+import type { SourceResult, SourceTable } from '../suites/dbt/source.js';
 import { limitsOf } from '../suites/dbt/thresholds.js';
 import { align, paragraphs } from './layout.js';
 import { printable, printableLines } from './printable.js';
@@ -21,7 +21,7 @@ const ageOf = ({ check }: SourceResult) => check.value ?? Number.MAX_VALUE;
 
 /** In dbt's words for the statuses, the worst and then the stalest first. */
 export function renderSources(
-  { results, report }: Freshness,
+  { results, report }: Measured<SourceResult>,
   fresher: readonly SourceResult[] | undefined,
   options: RenderOptions,
 ): string {

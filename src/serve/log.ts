@@ -6,11 +6,13 @@ export type Log = (line: string) => void;
 const MOST_LINES = 20;
 
 /** A line for each result that went wrong or healed. A run that changes nothing says nothing. */
-export function changesIn(before: readonly Observation[], results: readonly Observation[]): string[] {
-  const earlier = new Map(before.map((result) => [result.series, result]));
+export function changesIn(
+  before: ReadonlyMap<string, Observation>,
+  results: readonly Observation[],
+): string[] {
   const lines = results
     .filter((result) => {
-      const old = earlier.get(result.series);
+      const old = before.get(result.series);
       return old?.status !== result.status && (isWrong(result) || (old && isWrong(old)));
     })
     .map(({ status, name, message, background }) =>

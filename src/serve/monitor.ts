@@ -1,120 +1,142 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Alerter } from '../alerts/index.js';
+import { Recorder } from '../app/recorder.js';
 import type { Overview } from '../dashboard/model.js';
 import { overviewOf } from '../dashboard/overview.js';
-import type { Observation } from '../store/observation.js';
-import { readSilences } from '../store/silences.js';
-import type { Store } from '../store/sqlite/index.js';
-import { readRetired } from '../store/sqlite/state.js';
-import { Board } from './board.js';
-import type { Job } from './job.js';
+import { BufferedState } from '../store/buffered.js';
+import { type Latest, type State, type Store, silencesAt } from '../store/index.js';
+import { ownResults } from '../store/latest.js';
 import { changesIn, type Log } from './log.js';
 import type { Plan } from './plan.js';
-import { Recorder } from './recorder.js';
-import { Shift } from './scheduler.js';
+import { jobOf, Scheduler } from './scheduler.js';
+import { StoreHealth } from './store-health.js';
 
 const LAST_DELIVERY_SECONDS = 3;
+/** How long a result waits for another process's lock, before it is kept in memory. */
+export const STORE_WAIT_MS = 1000;
 
 export interface MonitorOptions {
   readonly store: Store;
-  /** Tells this monitor's results from others in the store, from one start to the next. */
+  /** A server knows its results of an earlier start by either: its address, or a digest of its command line. */
   readonly watcher: string;
+  readonly scope?: string;
   readonly log: Log;
   readonly isDemo?: boolean;
 }
 
-/** Runs the jobs of a plan, and stores, shows and tells what they find. */
+/** Runs the jobs of a plan, and says what the state is now. */
 export class Monitor {
   /** Why the files as they now stand are not in use. */
   brokenEdit?: string;
-  private readonly board: Board;
+  private readonly state: BufferedState;
   private readonly alerter: Alerter;
-  private readonly delivery = new AbortController();
-  private readonly delivering: Promise<void>;
   private readonly recorder: Recorder;
-  private shift: Shift;
+  private readonly storeHealth: StoreHealth;
+  private readonly stopping = new AbortController();
+  private readonly loops: Promise<unknown>;
+  private scheduler: Scheduler;
+  /** The ids of the results that have been measured since this start. */
+  private readonly measured = new Set<string>();
+  private cached?: {
+    readonly latest: State['latest'];
+    readonly facts: string;
+    readonly tag: string;
+    readonly overview: Overview;
+  };
 
   constructor(
     plan: Plan,
     private readonly options: MonitorOptions,
   ) {
-    const { store, watcher, log } = options;
-    this.board = new Board(store.latest().filter((result) => result.watcher === watcher));
-    this.alerter = new Alerter(store, plan.alerts, log);
-    this.recorder = new Recorder(store, this.alerter, watcher, log);
-    this.delivering = this.alerter.run(this.delivery.signal);
-    this.shift = this.begin(plan);
+    const { store, watcher, scope, log } = options;
+    this.state = new BufferedState(store, STORE_WAIT_MS);
+    this.alerter = new Alerter(this.state, plan.alerts, log);
+    this.storeHealth = new StoreHealth(this.state, this.alerter, store.path, log);
+    this.recorder = new Recorder(store, this.state, {
+      ...{ watcher, scope, alerter: this.alerter, retain: plan.retain },
+      onChange: ({ results }, before, lines) => {
+        for (const { series } of results) this.measured.add(series);
+        for (const line of [...changesIn(before, results), ...lines]) log(line);
+      },
+    });
+    this.loops = Promise.all([this.alerter.run(this.stopping.signal), this.watchStore(this.stopping.signal)]);
+    this.scheduler = new Scheduler(plan, this.recorder, this.isOwn);
   }
 
   async follow(plan: Plan): Promise<void> {
-    await this.shift.end();
-    this.alerter.configure(plan.alerts);
-    this.shift = this.begin(plan);
+    await this.scheduler.end();
+    this.alerter.settings = plan.alerts;
+    this.recorder.options = { ...this.recorder.options, retain: plan.retain };
+    this.cached = undefined;
+    this.scheduler = new Scheduler(plan, this.recorder, this.isOwn);
   }
 
   async stop(): Promise<void> {
-    await this.shift.end();
-    this.recorder.close();
-    this.delivery.abort();
-    await this.delivering;
+    await this.scheduler.end();
+    this.stopping.abort();
+    await this.loops;
     await this.alerter.flush(LAST_DELIVERY_SECONDS);
+    await this.state.flush(STORE_WAIT_MS);
   }
 
-  /** Why its word cannot be trusted now. */
-  ailments(now = Date.now()): string[] {
-    const stalled = this.shift.views(now).filter(({ isStalled }) => isStalled);
-    return stalled.map(({ name }) => `The job "${name}" has stalled.`).concat(this.recorder.fault ?? []);
+  /** Why its word cannot be trusted now. It reads no store, so it answers at once. */
+  faults(now = Date.now()): string[] {
+    const stalled = this.scheduler.views(now).filter(({ isStalled }) => isStalled);
+    return stalled.map(({ name }) => `The job "${name}" has stalled.`).concat(this.storeHealth.fault ?? []);
   }
 
-  overview(now = Date.now()): Overview {
-    const { plan } = this.shift;
-    const { store, watcher, isDemo = false } = this.options;
-    const ailments = this.ailments(now);
-    const deliveries = unlessItThrows(() => this.alerter.status());
+  /** `tag` stays the same for as long as all but the time does. */
+  async status(): Promise<{ tag: string; overview: Overview }> {
+    const state = await this.state.state();
+    const now = Date.now();
+    const { plan } = this.scheduler;
+    const faults = this.faults(now);
+    const delivery = this.alerter.status(state);
     const problems = [
-      ...ailments,
+      ...faults,
       this.brokenEdit,
       ...plan.jobs.map(({ problem }) => problem),
-      ...(deliveries?.problems ?? []),
+      ...delivery.problems,
     ];
-    // dmf forget, in another process, may have ended a result since its job last ran.
-    const retired = unlessItThrows(() => store.within('read', (sqlite) => readRetired(sqlite, watcher)));
-    const standing = this.board.all.filter(({ series, at }) => at > (retired?.get(series) ?? 0));
-    const results = standing.map((entry) => ({
-      ...entry,
-      isOverdue: !entry.job || this.shift.isLate(entry.job, now),
-    }));
     const health = {
       isLive: true,
-      isDemo,
-      isHealthy: ailments.length === 0,
+      isDemo: this.options.isDemo ?? false,
+      isHealthy: faults.length === 0,
       problems: problems.filter((problem) => problem !== undefined),
-      jobs: this.shift.views(now),
-      queuedAlerts: deliveries?.queued,
+      jobs: this.scheduler.views(now),
+      queuedAlerts: delivery.queued,
     };
-    const silences = unlessItThrows(() => store.within('read', (sqlite) => readSilences(sqlite, now)));
-    return overviewOf(results, plan.routes, silences ?? [], health, now);
+    const [silences, late] = [silencesAt(state, now), this.scheduler.lateJobs(now)];
+    const facts = JSON.stringify([health, silences, late, this.measured.size]);
+    if (this.cached?.latest !== state.latest || this.cached.facts !== facts) {
+      const jobs = new Set(plan.jobs.map(({ series }) => series));
+      // What an earlier plan measured is overdue as soon as any job is.
+      const isLate = (job: string) => (jobs.has(job) ? late.includes(job) : late.length > 0);
+      const results = ownResults(state)
+        .filter(this.isOwn)
+        .map((latest) => ({
+          ...latest,
+          isOverdue: !this.measured.has(latest.series) || isLate(jobOf(latest)),
+        }));
+      this.cached = {
+        latest: state.latest,
+        facts,
+        tag: randomUUID(),
+        overview: overviewOf(results, plan.routes, silences, health, now),
+      };
+    }
+    return {
+      tag: this.cached.tag,
+      overview: { ...this.cached.overview, generatedAt: new Date(now).toISOString() },
+    };
   }
 
-  private begin(plan: Plan): Shift {
-    return new Shift(plan, (job, found) => this.publish(job, found));
-  }
+  private readonly isOwn = ({ watcher, scope }: Latest): boolean =>
+    watcher === this.options.watcher ||
+    (watcher !== undefined && scope !== undefined && scope === this.options.scope);
 
-  private publish(job: Job, found: readonly Observation[]): void {
-    const { plan, isComplete } = this.shift;
-    const before = this.board.all;
-    const posting = this.board.post(job, Date.now(), found);
-    for (const line of changesIn(before, posting.results)) this.options.log(line);
-    // Until every job has run, one of them may yet claim what looks abandoned.
-    const gone = isComplete ? this.board.keepOnly(new Set(plan.jobs)) : [];
-    this.recorder.keep(job.name, posting, gone, plan.retain);
-  }
-}
-
-/** The dashboard must go on when the store fails, which `ailments` tells of. */
-function unlessItThrows<Value>(read: () => Value): Value | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
+  private async watchStore(signal: AbortSignal): Promise<void> {
+    while (await sleep(STORE_WAIT_MS, true, { signal }).catch(() => false)) await this.storeHealth.check();
   }
 }

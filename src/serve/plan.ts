@@ -5,7 +5,6 @@ import type { Route } from '../config/routes.js';
 import type { Environment } from '../config/variables.js';
 import { type Diagnostic, fault } from '../core/diagnostic.js';
 import type { Source } from '../core/span.js';
-import type { Store } from '../store/sqlite/index.js';
 import { Workspace } from '../suites/sql/index.js';
 import { WatchedScript } from '../suites/sql/watch/index.js';
 import type { Job } from './job.js';
@@ -13,7 +12,7 @@ import { checksJob } from './jobs/checks.js';
 import { pipelinesJob } from './jobs/pipelines.js';
 
 /** What the command line and the files ask for. */
-export interface Orders {
+export interface Request {
   readonly settings: LoadedSettings;
   readonly sources: readonly Source[];
   readonly select?: readonly string[];
@@ -33,15 +32,15 @@ export interface Plan {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-/** Throws what is wrong with the orders. A database that is down is not: that is a result. */
-export async function planOf(orders: Orders, store: Store, signal: AbortSignal): Promise<Plan> {
-  const { settings, sources, select, pipelines, env } = orders;
+/** Throws what is wrong with the request. A database that is down is not: that is a result. */
+export async function planOf(request: Request, signal: AbortSignal): Promise<Plan> {
+  const { settings, sources, select, pipelines, env } = request;
   const [alerts, routes, dbt] = [settings.alerts(), settings.routes(), settings.dbt()];
   const workspace = new Workspace(settings, { sharesFiles: true });
   try {
     const script = await WatchedScript.of(workspace, sources, { select, signal });
-    const jobs = script.batches.map((batch) => checksJob(script, batch, store));
-    if (pipelines) jobs.push(pipelinesJob(workspace, pipelines, store));
+    const jobs = script.batches.map((batch) => checksJob(script, batch));
+    if (pipelines) jobs.push(pipelinesJob(workspace, pipelines));
     if (dbt) jobs.push(await (await import('./jobs/sources.js')).sourcesJob(dbt, settings, env));
     if (jobs.length === 0) {
       throw fault('nothing-to-run', 'There is nothing to watch', {

@@ -1,45 +1,44 @@
 import { setMaxListeners } from 'node:events';
+import type { Recorder } from '../app/recorder.js';
+import { diagnosticsOf } from '../core/diagnostic.js';
+import { createReport } from '../core/report.js';
 import type { JobView } from '../dashboard/model.js';
-import { withoutPasswords } from '../report/observations.js';
-import type { Observation } from '../store/observation.js';
-import type { RunOptions } from '../suites/sql/index.js';
-import { type Job, resultsOf } from './job.js';
+import type { Measured, RunOptions } from '../measure/suite.js';
+import type { Latest } from '../store/index.js';
+import { parentsOf } from '../store/observation.js';
+import type { Job } from './job.js';
 import type { Plan } from './plan.js';
-import { type Outcome, Ticker } from './ticker.js';
+import { Ticker } from './ticker.js';
 
-/** A plan that is being followed, from its load to the next. */
-export class Shift {
+/** Runs the jobs of one plan, from its load to the next. */
+export class Scheduler {
   private readonly controller = new AbortController();
   private readonly tickers: ReadonlyMap<Job, Ticker>;
-  private readonly unreported: Set<Job>;
+  /** The ids that the last whole run of each job produced. */
+  private readonly produced = new Map<Job, ReadonlySet<string>>();
   private readonly loops: Promise<unknown>;
 
+  /** `isOwn` tells this server's results from others in the store. */
   constructor(
     readonly plan: Plan,
-    private readonly publish: (job: Job, found: readonly Observation[]) => void,
+    private readonly recorder: Recorder,
+    private readonly isOwn: (latest: Latest) => boolean,
   ) {
     const { signal } = this.controller;
     setMaxListeners(0, signal);
     const { settings } = plan.workspace;
     const timeouts = [...settings.connections.values()].map(({ timeout }) => timeout ?? settings.timeout);
     // A check may need a few queries, one after the other.
-    const patience = 3 * Math.max(...timeouts) * 1000;
-    this.unreported = new Set(plan.jobs);
-    this.tickers = new Map(plan.jobs.map((job) => [job, new Ticker(job, patience)]));
+    const stallMs = 3 * Math.max(...timeouts) * 1000;
+    this.tickers = new Map(plan.jobs.map((job) => [job, new Ticker(job, stallMs)]));
     this.loops = Promise.all(
       [...this.tickers].map(([job, ticker]) => ticker.keep((options) => this.perform(job, options), signal)),
     );
   }
 
-  /** Every job has given its first results. */
-  get isComplete(): boolean {
-    return this.unreported.size === 0;
-  }
-
-  /** What an earlier plan measured stands until the first runs of this one end. */
-  isLate(job: Job, now: number): boolean {
-    const deciding = this.tickers.has(job) ? [job] : [...this.unreported];
-    return deciding.some((one) => this.tickers.get(one)?.isLate(now));
+  /** The ids of the jobs whose results should have been replaced by now. */
+  lateJobs(now: number): string[] {
+    return [...this.tickers].filter(([, ticker]) => ticker.isLate(now)).map(([{ series }]) => series);
   }
 
   views(now: number): JobView[] {
@@ -52,12 +51,39 @@ export class Shift {
     await this.plan.workspace.close();
   }
 
-  private async perform(job: Job, options: RunOptions): Promise<Outcome> {
-    const found = await resultsOf(job, options);
-    // What a cancelled run found are not errors.
-    if (!found || options.signal?.aborted) return 'done';
-    this.unreported.delete(job);
-    this.publish(job, found.map(withoutPasswords));
-    return found.some(({ background }) => background?.unreachable === job.standIn.database) ? 'down' : 'done';
+  private async perform(job: Job, options: RunOptions): Promise<'done' | 'down'> {
+    const { series, kind, name, database } = job;
+    const failed = (error: unknown): Measured => ({
+      results: [],
+      report: createReport({ diagnostics: diagnosticsOf(error) }),
+    });
+    const measured = await this.recorder.run(
+      {
+        job: { series, kind, name, database },
+        signal: options.signal,
+        isGone: (ids) => this.goneAfter(job, ids),
+      },
+      (own) => job.run({ ...options, ...own }).catch(failed),
+    );
+    const faults = [
+      ...(measured?.results.map(({ fault }) => fault) ?? []),
+      ...(measured?.report.diagnostics ?? []),
+    ];
+    return faults.some((fault) => fault?.unreachable === database) ? 'down' : 'done';
+  }
+
+  /** Until every job has run, one of them may yet produce what looks abandoned. */
+  private goneAfter(job: Job, ids: ReadonlySet<string>): (latest: Latest) => boolean {
+    this.produced.set(job, ids);
+    if (this.produced.size < this.tickers.size) return () => false;
+    const running = new Set(
+      [...this.tickers].flatMap(([one, ticker]) => (one !== job && ticker.isRunning ? one.series : [])),
+    );
+    const runs = [...this.produced.values()];
+    // A job in the middle of a run may have produced more than at its last.
+    return (latest) =>
+      this.isOwn(latest) && !running.has(jobOf(latest)) && !runs.some((run) => run.has(latest.series));
   }
 }
+
+export const jobOf = (latest: Latest): string => parentsOf(latest).at(-1) ?? latest.series;

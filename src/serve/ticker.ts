@@ -4,16 +4,13 @@ import type { RunOptions } from '../suites/sql/index.js';
 import type { Job } from './job.js';
 
 /** A timer stands still while the machine sleeps, so the clock is read again this often. */
-const LONGEST_NAP_MS = 10_000;
+const LONGEST_SLEEP_MS = 10_000;
 
 /** How long after its time a run may start, or end, before that is a sign of trouble. */
 const GRACE_MS = 60_000;
 
 /** A database that is down is tried again after as long as it has been down, within these bounds. */
 const RETRY_MS = { least: 5000, most: 60_000 };
-
-/** `down` when the run could not reach its database. */
-export type Outcome = 'done' | 'down';
 
 const iso = (time?: number) =>
   time !== undefined && Number.isFinite(time) ? new Date(time).toISOString() : null;
@@ -28,13 +25,18 @@ export class Ticker {
   private ended?: { readonly at: number; readonly duration: number };
   private runs = 0;
 
-  /** `patience` is the longest that a sound run can go without finishing a check, in milliseconds. */
+  /** `stallMs` is the longest that a sound run can go without finishing a check. */
   constructor(
     private readonly job: Job,
-    private readonly patience: number,
+    private readonly stallMs: number,
   ) {}
 
-  async keep(perform: (options: RunOptions) => Promise<Outcome>, signal: AbortSignal): Promise<void> {
+  get isRunning(): boolean {
+    return this.running !== undefined;
+  }
+
+  /** `perform` gives `down` when it could not reach its database. */
+  async keep(perform: (options: RunOptions) => Promise<'done' | 'down'>, signal: AbortSignal): Promise<void> {
     while (!signal.aborted) {
       const running = { since: Date.now(), progressAt: Date.now() };
       this.running = running;
@@ -53,7 +55,7 @@ export class Ticker {
   }
 
   isStalled(now: number): boolean {
-    return now > GRACE_MS + (this.running ? this.running.progressAt + this.patience : this.due);
+    return now > GRACE_MS + (this.running ? this.running.progressAt + this.stallMs : this.due);
   }
 
   /** Its results should have been replaced by now. */
@@ -68,7 +70,7 @@ export class Ticker {
     return {
       name: this.job.name,
       schedule: this.job.timetable.text,
-      isRunning: this.running !== undefined,
+      isRunning: this.isRunning,
       isStalled: this.isStalled(now),
       runs: this.runs,
       lastEndedAt: iso(this.ended?.at),
@@ -85,7 +87,7 @@ export class Ticker {
 
   private async wait(signal: AbortSignal): Promise<void> {
     for (let last = Date.now(); last < this.due && !signal.aborted; ) {
-      await sleep(Math.min(this.due - last, LONGEST_NAP_MS), undefined, { signal }).catch(() => {});
+      await sleep(Math.min(this.due - last, LONGEST_SLEEP_MS), undefined, { signal }).catch(() => {});
       const now = Date.now();
       // A clock that was set back must not put the run off by as much.
       if (now < last) this.schedule(now, this.job.timetable.next(now, now));

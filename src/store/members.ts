@@ -1,5 +1,5 @@
 import type { Cell, Member } from '../core/report.js';
-import type { Latest } from './sqlite/state.js';
+import type { Latest } from './index.js';
 
 /** The family of a pipeline whose stored result does not name its metadata table. */
 export const ANY_PIPELINES = 'pipelines';
@@ -10,7 +10,7 @@ const CELL = / = ('(?:[^']|'')*'|[-+.\w]+)(?=, |\]$)/g;
 const cellOf = (text: string): Cell =>
   text.startsWith("'") ? text.slice(1, -1).replaceAll("''", "'") : JSON.parse(text.toLowerCase());
 
-/** Stores of format 4 and earlier may hold results with no member. Their names tell what it would be. */
+/** Older results were stored without their member, which their names tell. */
 export function memberOf({ kind, name, status, at, details, background = {} }: Latest): Member | undefined {
   const { member, table, parents: [family] = [] } = background;
   if (member) return member;

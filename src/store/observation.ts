@@ -1,19 +1,29 @@
-import type { Cell, ExpectationResult, Status, Trace } from '../core/report.js';
+import type { Cell, ExpectationResult, Member, Status } from '../core/report.js';
 
-/** What on-call needs beside a result. It is kept for the latest of a series only. */
-export interface Background extends Trace {
-  /** Of a check: a pattern may match this in place of its whole name. */
+/** What on-call needs beside a result. It is kept for the latest result of a series only. */
+export interface Background {
+  /** Of a check. A pattern may match it in place of the whole name. */
   readonly table?: string;
-  /** What that name was found to mean, unless it says so itself. */
+  /** Of a group: the name of its check, which a pattern may match too. */
+  readonly check?: string;
+  /** What the table's name was found to mean, unless it says so itself. */
   readonly measuredTable?: string;
   /** The value beside what it was graded against, in words. */
   readonly verdict?: string;
   readonly expectations?: readonly ExpectationResult[];
   /** `file:line:column`. */
   readonly place?: string;
+  readonly sql?: string;
+  /** The database that could not be reached, when that is why it was not measured. */
+  readonly unreachable?: string;
+  /** A digest of the user name. One login's refusal says nothing of another. */
+  readonly login?: string;
+  /** The ids whose error stands for this result too: those of its grouped check, its schema's check and its job. */
+  readonly parents?: readonly string[];
+  readonly member?: Member;
 }
 
-/** One result to keep, from any front end. */
+/** A result as it is stored and alerted on. Stores hold this as JSON, so its keys may only grow. */
 export interface Observation {
   /** The result's stable id, which already tells databases apart. */
   readonly series: string;
@@ -36,3 +46,5 @@ export interface Observation {
   readonly details: Readonly<Record<string, Cell>>;
   readonly background?: Background;
 }
+
+export const parentsOf = ({ background }: Observation): readonly string[] => background?.parents ?? [];

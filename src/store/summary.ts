@@ -1,3 +1,5 @@
+export const HOUR_MS = 3_600_000;
+
 /** All null when there are no values. */
 export interface Summary {
   readonly avg: number | null;

@@ -2,6 +2,7 @@ import { Run } from '../connections/run.js';
 import { Tables } from '../connections/tables.js';
 import { DmfError, isError } from '../core/diagnostic.js';
 import type { Report } from '../core/report.js';
+import { measureSuite } from '../measure/suite.js';
 import { KEYWORDS, type TableName } from '../parser/index.js';
 import type { TypeKind } from '../sql/types.js';
 import { type RunOptions, Session, type Workspace } from '../suites/sql/index.js';
@@ -24,7 +25,7 @@ export interface Subject {
 
 export function runnerFor(workspace: Workspace, options: RunOptions): Subject['run'] {
   return async (text) => {
-    const report = await new Session(workspace).run([{ text }], options);
+    const { report } = await measureSuite(workspace, new Session(workspace).suite([{ text }]), options);
     // The user never saw this text, so a place in it would only mislead.
     const [first, ...others] = report.diagnostics.filter(isError).map(({ span, ...rest }) => rest);
     if (first) throw new DmfError([first, ...others]);

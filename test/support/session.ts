@@ -1,16 +1,28 @@
 import { loadSettings } from '../../src/config/load.js';
+import { measureSuite } from '../../src/measure/suite.js';
 import { Session, Workspace } from '../../src/suites/sql/index.js';
 
 /** The instant that the documents' examples take for now. */
 export const NOW = '2026-10-20T12:00:00Z';
+
+/** A session whose entries give their reports. */
+function sessionOn(workspace) {
+  const session = new Session(workspace);
+  const report = async (suite, options = {}) => (await measureSuite(workspace, suite, options)).report;
+  return Object.assign(session, {
+    run: (sources, options) => report(session.suite(sources), options),
+    enter: (sources, options) => report(session.suite(sources, 'changed'), options),
+    evaluate: (options) => report(session.suite([]), options),
+  });
+}
 
 /** Like `createRunner`, with the runner's inner options within reach. */
 export async function open(options = {}) {
   const workspace = new Workspace(await loadSettings({ tables: [], ...options }, {}));
   return {
     workspace,
-    session: () => new Session(workspace),
-    run: (text, runOptions = {}) => new Session(workspace).run([{ text, file: runOptions.file }], runOptions),
+    session: () => sessionOn(workspace),
+    run: (text, runOptions = {}) => sessionOn(workspace).run([{ text, file: runOptions.file }], runOptions),
     close: () => workspace.close(),
   };
 }

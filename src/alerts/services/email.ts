@@ -23,7 +23,7 @@ export const sendMail: Send<'email'> = async ({ url, to, from }, message, signal
     },
   });
   try {
-    const { rejected } = await transport.sendMail({
+    const { rejected, rejectedErrors = [] } = await transport.sendMail({
       from: { name: 'dmf', address: from },
       to: to.map((address) => ({ name: '', address })),
       subject: clip(subjectOf(message), LONGEST_SUBJECT),
@@ -33,7 +33,11 @@ export const sendMail: Send<'email'> = async ({ url, to, from }, message, signal
       headers: { 'Auto-Submitted': 'auto-generated' },
     });
     if (rejected.length === 0) return { kind: 'delivered' };
-    return { kind: 'partlyRefused', cause: `not accepted for ${rejected.join(', ')}` };
+    const cause = `not accepted for ${rejected.join(', ')}`;
+    const isTemporary = rejectedErrors.some(({ responseCode = 0 }) => responseCode < 500);
+    return isTemporary
+      ? { kind: 'failed', cause, to: rejected.map(String) }
+      : { kind: 'partlyRefused', cause };
   } catch (error) {
     const { responseCode, code } = Object(error);
     if (typeof responseCode !== 'number') return failureOf(error, signal);

@@ -4,7 +4,12 @@ import type { Message } from '../message.js';
 /** A `cause` is safe to show and to keep: it never repeats an address, nor a receiver's free text. */
 export type Outcome =
   | { readonly kind: 'delivered' }
-  | { readonly kind: 'failed'; readonly cause: string; readonly waitSeconds?: number }
+  | {
+      readonly kind: 'failed';
+      readonly cause: string;
+      readonly waitSeconds?: number /** The addresses to try again, where others have the mail. */;
+      readonly to?: readonly string[];
+    }
   | { readonly kind: 'refused' | 'partlyRefused'; readonly cause: string };
 
 export type Send<Service extends Address['service']> = (

@@ -4,9 +4,9 @@ import { DAYS } from '../../config/values.js';
 import { EXIT } from '../../core/report.js';
 import { toDate } from '../../core/time.js';
 import { reportPage, snapshotOf } from '../../dashboard/index.js';
+import { withStore } from '../../store/open.js';
 import { openSink } from '../destinations.js';
 import { DEFAULT_STORE, type Flags } from '../flags.js';
-import { withStore } from '../history.js';
 import { settingsFrom } from '../inputs.js';
 import { printError } from '../streams.js';
 
@@ -17,7 +17,7 @@ export async function action(_: readonly string[], flags: Flags & { days?: strin
   const now = settings.now === undefined ? Date.now() : toDate(settings.now).getTime();
   const path = flags.store || DEFAULT_STORE;
 
-  const snapshot = await withStore('read', path, (store) => snapshotOf(store, routes, days, now));
+  const snapshot = await withStore(path, (store) => snapshotOf(store, routes, days, now));
   await openSink(flags.output)(reportPage(snapshot));
   if (snapshot.overview.items.length === 0) {
     await printError(

@@ -1,19 +1,23 @@
 import { option } from '../../config/load.js';
+import { STDIN } from '../../config/sources.js';
 import { ROWS } from '../../config/values.js';
-import { withAlarm } from '../alarm.js';
+import type { Suite } from '../../measure/suite.js';
+import { Session } from '../../suites/sql/index.js';
 import type { Action } from '../commands.js';
 import { deliver } from '../deliver.js';
-import { withHistory } from '../history.js';
 import { settingsFrom, sourcesFrom } from '../inputs.js';
-import { withSession } from '../session.js';
+import { runCommand, storageOf } from '../storage.js';
 
 export const action: Action = (paths, flags) =>
   deliver(flags, async () => {
-    const settings = withAlarm(await settingsFrom(flags), flags, 'check', paths);
+    const settings = await settingsFrom(flags);
+    const storage = storageOf(flags, settings, 'check', paths);
     const asked = { select: flags.select, failingRows: option('--failing-rows', flags.failingRows, ROWS) };
     const sources = await sourcesFrom(paths, flags, settings);
-    const report = await withHistory(flags, settings, (stored) =>
-      withSession(settings, (session, options) => session.run(sources, { ...options, ...asked, ...stored })),
-    );
-    return { report, sources };
+    const suite: Suite = {
+      load: (run, ...rest) => new Session(run.workspace).suite(sources).load(run, ...rest),
+    };
+    // Piped text may be anything, so what it lacks has not been removed.
+    const kept = storage && paths.includes(STDIN) ? { ...storage, scope: undefined } : storage;
+    return { report: (await runCommand(settings, suite, kept, asked)).report, sources };
   });

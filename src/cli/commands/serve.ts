@@ -3,19 +3,20 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { option } from '../../config/load.js';
 import { PORT, TEXT } from '../../config/values.js';
-import { diagnosticsOf } from '../../core/diagnostic.js';
+import { DmfError, diagnosticsOf } from '../../core/diagnostic.js';
 import { EXIT } from '../../core/report.js';
 import { printable } from '../../report/printable.js';
 import { routesOf } from '../../serve/http/routes.js';
-import { type Door, listen, type Site } from '../../serve/http/server.js';
-import { Monitor, type MonitorOptions } from '../../serve/monitor.js';
+import { type HttpServer, type ListenOptions, listen } from '../../serve/http/server.js';
+import { Monitor, type MonitorOptions, STORE_WAIT_MS } from '../../serve/monitor.js';
 import { followEdits, summaryOf } from '../../serve/reload.js';
-import { Store } from '../../store/sqlite/index.js';
+import { storeAt } from '../../store/open.js';
 import { complain } from '../deliver.js';
 import { DEFAULT_STORE } from '../flags.js';
 import { untilStopped } from '../interrupt.js';
 import type { PipelineFlags } from '../pipeline-flags.js';
 import { ServedFiles } from '../serve/files.js';
+import { scopeOf } from '../storage.js';
 import { print, printError } from '../streams.js';
 
 interface ServeFlags extends PipelineFlags {
@@ -28,7 +29,7 @@ interface ServeFlags extends PipelineFlags {
 
 const log = (line: string) => void printError(`${new Date().toISOString()} ${printable(line)}\n`);
 
-function doorOf({ host, port, token, allowHost = [] }: ServeFlags): Door {
+function listenOptionsOf({ host, port, token, allowHost = [] }: ServeFlags): ListenOptions {
   return {
     host: option('--host', host, TEXT) ?? '127.0.0.1',
     port: option('--port', port, PORT) ?? 8642,
@@ -39,26 +40,26 @@ function doorOf({ host, port, token, allowHost = [] }: ServeFlags): Door {
 
 export const action = (paths: readonly string[], flags: ServeFlags): Promise<number> =>
   untilStopped(async (signal) => {
-    const door = doorOf(flags);
+    const address = listenOptionsOf(flags);
     const path = option('--store', flags.store === false ? undefined : flags.store, TEXT) ?? DEFAULT_STORE;
-    const site = await listen(door);
+    const server = await listen(address);
     // Made-up history must never reach a real store.
     const scratch =
       flags.demo || flags.store === false ? mkdtempSync(join(tmpdir(), 'dmf-serve-')) : undefined;
-    const store = new Store(scratch ? join(scratch, 'history.db') : path);
-    // Two servers that run at once differ in their address, and one whose files or flags change keeps it.
-    const watcher = `${door.host}:${door.port}`;
+    const store = storeAt(scratch ? join(scratch, 'history.db') : path, { isLongLived: true });
+    const scope = scopeOf(paths, flags, 'serve', flags.metadataTable);
+    const watcher = `${address.host}:${address.port}`;
     try {
-      return await serve(site, { store, watcher, log, isDemo: flags.demo }, paths, flags, signal);
+      return await serve(server, { store, watcher, scope, log, isDemo: flags.demo }, paths, flags, signal);
     } finally {
-      await site.close();
-      store.close();
+      await server.close();
+      await store.close();
       if (scratch) rmSync(scratch, { recursive: true, force: true });
     }
   });
 
 async function serve(
-  site: Site,
+  server: HttpServer,
   options: MonitorOptions,
   paths: readonly string[],
   flags: ServeFlags,
@@ -67,18 +68,22 @@ async function serve(
   const { store } = options;
   const files = flags.demo
     ? (await import('../../serve/demo/index.js')).demoFiles(store, signal)
-    : new ServedFiles(paths, flags, store, signal);
+    : new ServedFiles(paths, flags, signal);
   const loaded = await files.fingerprint();
   const plan = await files.plan().catch((error) => diagnosticsOf(error));
   if (signal.aborted) return EXIT.met;
   if (Array.isArray(plan)) return complain(plan, { sources: files.sources, verbose: flags.verbose });
 
   // A store that cannot be written is better found now than when the first alert is due.
-  store.within('write', () => {});
+  await store
+    .update(() => {}, STORE_WAIT_MS)
+    .catch((error) =>
+      error instanceof DmfError && error.code === 'timeout' ? undefined : Promise.reject(error),
+    );
   log(`Watching ${summaryOf(plan)}`);
   const monitor = new Monitor(plan, options);
-  site.open(routesOf(monitor, store));
-  await print(`The dashboard is at ${site.url}\n`);
+  server.open(routesOf(monitor, store));
+  await print(`The dashboard is at ${server.url}\n`);
   await followEdits(monitor, files, loaded, log, signal);
   await monitor.stop();
   log('Stopped.');

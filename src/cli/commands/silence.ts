@@ -9,10 +9,9 @@ import { EXIT } from '../../core/report.js';
 import { didYouMean } from '../../core/suggest.js';
 import { printable } from '../../report/printable.js';
 import { count } from '../../report/words.js';
-import { addSilence, endSilence, readSilences, type Silence } from '../../store/silences.js';
-import type { Store } from '../../store/sqlite/index.js';
+import { type Silence, type Store, silencesAt } from '../../store/index.js';
+import { withStore } from '../../store/open.js';
 import { DEFAULT_STORE, type Flags } from '../flags.js';
-import { withStore } from '../history.js';
 import { print } from '../streams.js';
 
 interface SilenceFlags extends Flags {
@@ -32,12 +31,15 @@ const LENGTH: Kind<number> = {
 export async function action([given]: readonly string[], flags: SilenceFlags): Promise<number> {
   const path = option('--store', flags.store || undefined, TEXT) ?? DEFAULT_STORE;
   const work = chosen(option('The pattern', given, TEXT), flags);
-  const lines = await withStore('write', path, (store) => work(store, Date.now()));
+  const lines = await withStore(path, (store) => work(store, Date.now()));
   await print(lines.map((line) => `${printable(line)}\n`).join(''));
   return EXIT.met;
 }
 
-function chosen(pattern: string | undefined, flags: SilenceFlags): (store: Store, now: number) => string[] {
+function chosen(
+  pattern: string | undefined,
+  flags: SilenceFlags,
+): (store: Store, now: number) => Promise<string[]> {
   const seconds = option('--for', flags.for, LENGTH);
   const reason = option('--reason', flags.reason, TEXT) ?? null;
   const isNew = seconds !== undefined || reason !== null;
@@ -50,23 +52,26 @@ function chosen(pattern: string | undefined, flags: SilenceFlags): (store: Store
   });
 }
 
-const silencesIn = (store: Store, now: number) =>
-  store.within('read', (sqlite) => readSilences(sqlite, now)) ?? [];
+/** A silence that has ended stays, cut short, so that a report of an earlier time still shows it. */
+const without = (silences: readonly Silence[], pattern: string, now: number) =>
+  silences.map((one) => (one.pattern === pattern && one.until > now ? { ...one, until: now } : one));
 
 const describe = ({ pattern, reason, until }: Silence, now: number) =>
   `${pattern} is silenced for ${formatDuration((until - now) / 1000)}, until ${momentOf(until)}${reason ? `: ${reason}` : '.'}`;
 
-function list(store: Store, now: number): string[] {
-  const silences = silencesIn(store, now);
+async function list(store: Store, now: number): Promise<string[]> {
+  const silences = silencesAt(await store.state(), now);
   return silences.length > 0
     ? silences.map((one) => describe(one, now))
     : [`Nothing is silenced in ${store.path}.`];
 }
 
 /** A mistyped pattern, or the wrong store, would withhold nothing: so it says what it matches. */
-function add(store: Store, silence: Silence): string[] {
-  store.within('write', (sqlite) => addSilence(sqlite, silence));
-  const known = store.latest();
+async function add(store: Store, silence: Silence): Promise<string[]> {
+  const known = await store.update((state) => {
+    state.silences = [...without(state.silences, silence.pattern, silence.since), silence];
+    return [...state.latest.values()];
+  });
   const { length } = known.filter(matcher(silence.pattern));
   const database = known.map((result) => result.database).find(glob(silence.pattern));
   const hint = didYouMean(
@@ -82,12 +87,14 @@ function add(store: Store, silence: Silence): string[] {
   ];
 }
 
-function end(store: Store, pattern: string, now: number): string[] {
-  const patterns = silencesIn(store, now).map((silence) => silence.pattern);
+async function end(store: Store, pattern: string, now: number): Promise<string[]> {
+  const patterns = silencesAt(await store.state(), now).map((silence) => silence.pattern);
   if (!patterns.includes(pattern))
     throw fault('usage', `There is no silence of ${pattern} in ${store.path}.`, {
       hint: didYouMean(pattern, patterns) ?? 'List them with: dmf silence',
     });
-  store.within('write', (sqlite) => endSilence(sqlite, pattern, now));
+  await store.update((state) => {
+    state.silences = without(state.silences, pattern, now);
+  });
   return [`${pattern} is no longer silenced.`];
 }

@@ -1,21 +1,18 @@
 import { join, resolve } from 'node:path';
 import type { LoadedSettings } from '../../config/load.js';
 import { MEMORY } from '../../config/targets.js';
-import { diagnosticsOf, fault } from '../../core/diagnostic.js';
+import { diagnosticsOf, fault, isError } from '../../core/diagnostic.js';
 import { createReport, EXIT } from '../../core/report.js';
 import { engineFor } from '../../dialects/index.js';
-import { sourceObservations } from '../../report/observations.js';
 import { renderDryRun, renderSources } from '../../report/sources.js';
 import { artifactOf, hasNewData, readState, writeArtifact } from '../../suites/dbt/artifact.js';
-import { checkSources, onlyOn, sqlOf } from '../../suites/dbt/index.js';
+import { onlyOn, sourcesSuite, sqlOf } from '../../suites/dbt/index.js';
 import { type Project, readProject } from '../../suites/dbt/project/index.js';
 import { hideSecrets } from '../../suites/dbt/secrets.js';
-import { withAlarm } from '../alarm.js';
 import type { DbtFlags } from '../dbt-flags.js';
 import { deliver, type Findings } from '../deliver.js';
-import { remember } from '../history.js';
 import { settingsFrom } from '../inputs.js';
-import { withWorkspace } from '../session.js';
+import { runCommand, storageOf } from '../storage.js';
 
 const { env } = process;
 
@@ -53,12 +50,14 @@ export async function action(_: readonly string[], { output, ...flags }: DbtFlag
       stateFolder === undefined ? undefined : readState(resolve(project.folder, stateFolder, 'sources.json'));
     const warnError = flags.warnError ?? switchedBy('WARN_ERROR') ?? project.warnError;
     const writesArtifact = flags.writeJson ?? switchedBy('WRITE_JSON') ?? true;
-    const settings = withAlarm(await settingsFor(project, flags), flags, 'source', [project.folder]);
-    const freshness = await withWorkspace(settings, (workspace, options) =>
-      checkSources(workspace, project.sources, project.diagnostics, env, options),
+    const settings = await settingsFor(project, flags);
+    const storage = storageOf(flags, settings, 'source', [project.folder]);
+    const freshness = await runCommand(
+      settings,
+      sourcesSuite(project.sources, env, project.diagnostics),
+      storage,
     );
-    const observations = sourceObservations(freshness);
-    const unstored = await remember(flags, settings, freshness.report, observations);
+    if (freshness.results.length === 0 && freshness.report.diagnostics.some(isError)) return freshness;
 
     const folder = resolve(project.folder, flags.targetPath ?? variable('TARGET_PATH') ?? project.targetPath);
     const artifact = artifactOf(freshness.results, startedAt, env);
@@ -68,7 +67,7 @@ export async function action(_: readonly string[], { output, ...flags }: DbtFlag
     const fresher = state && freshness.results.filter((result) => hasNewData(result, state));
     const report = {
       ...freshness.report,
-      diagnostics: [...freshness.report.diagnostics, ...unwritten, ...unstored],
+      diagnostics: [...freshness.report.diagnostics, ...unwritten],
     };
     return {
       report,

@@ -1,13 +1,14 @@
+import { runSuite } from '../../app/index.js';
 import { type LoadedSettings, option } from '../../config/load.js';
 import { ROWS } from '../../config/values.js';
 import { type Diagnostic, isError } from '../../core/diagnostic.js';
 import type { Report } from '../../core/report.js';
 import type { Source } from '../../core/span.js';
+import type { Suite } from '../../measure/suite.js';
 import { renderResults } from '../../report/text.js';
 import { type RunOptions, Session, Workspace } from '../../suites/sql/index.js';
 import { complain } from '../deliver.js';
 import type { Flags } from '../flags.js';
-import { withHistory } from '../history.js';
 import { settingsFrom } from '../inputs.js';
 import { withProgress } from '../progress.js';
 import { print, wantsColor } from '../streams.js';
@@ -35,12 +36,12 @@ export class Conversation {
 
   async enter(sources: Source[], signal: AbortSignal): Promise<void> {
     this.sources.unshift(...sources);
-    const report = await this.measure({ signal }, (options) => this.session.enter(sources, options));
+    const report = await this.measure(this.session.suite(sources, 'changed'), { signal });
     await this.show(report, report.checks.length > 1);
   }
 
   async evaluate(options: RunOptions): Promise<void> {
-    const report = await this.measure(options, (all) => this.session.evaluate(all));
+    const report = await this.measure(this.session.suite([]), options);
     await this.show(report, report.checks.length > 0);
   }
 
@@ -70,11 +71,13 @@ export class Conversation {
   }
 
   /** Trying things out is no history, unless a store was named. */
-  private measure(options: RunOptions, work: (options: RunOptions) => Promise<Report>): Promise<Report> {
+  private async measure(suite: Suite, options: RunOptions): Promise<Report> {
     const failingRows = option('--failing-rows', this.flags.failingRows, ROWS);
-    const run = (stored: RunOptions) =>
-      withProgress((onProgress) => work({ ...options, ...stored, onProgress, failingRows }));
-    return withHistory({ store: this.flags.store ?? false }, this.settings, run, options.signal);
+    const storage = this.flags.store ? { path: this.flags.store, retain: this.settings.retain } : undefined;
+    const { report } = await withProgress((onProgress) =>
+      runSuite(this.workspace, suite, { ...options, onProgress, failingRows }, storage),
+    );
+    return report;
   }
 
   private async show(report: Report, summary: boolean): Promise<void> {

@@ -5,7 +5,6 @@ import { fault, messageOf } from '../../core/diagnostic.js';
 import type { Source } from '../../core/span.js';
 import { type Plan, planOf } from '../../serve/plan.js';
 import type { Files } from '../../serve/reload.js';
-import type { Store } from '../../store/sqlite/index.js';
 import { anySourcesFrom, configFileOf, settingsFrom } from '../inputs.js';
 import { type PipelineFlags, withPipelineFlags } from '../pipeline-flags.js';
 
@@ -19,7 +18,6 @@ export class ServedFiles implements Files {
   constructor(
     private readonly paths: readonly string[],
     private readonly flags: PipelineFlags,
-    private readonly store: Store,
     private readonly signal: AbortSignal,
   ) {
     if (paths.includes(STDIN))
@@ -38,8 +36,8 @@ export class ServedFiles implements Files {
       this.sources.length === 0 && !settings.dbt() && (flags.db ?? process.env.DMF_DB) !== undefined;
     const hasPipelines = configured.isConfigured || flags.metadataTable !== undefined || hasNothingElse;
     const pipelines = hasPipelines ? withPipelineFlags(configured, flags) : undefined;
-    const orders = { settings, sources: this.sources, select: flags.select, pipelines, env: process.env };
-    return planOf(orders, this.store, this.signal);
+    const request = { settings, sources: this.sources, select: flags.select, pipelines, env: process.env };
+    return planOf(request, this.signal);
   }
 
   /** The config is parsed only when its text has changed. */

@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import type { Settings } from '../../config/settings.js';
 import { fault } from '../../core/diagnostic.js';
 import { toDate } from '../../core/time.js';
-import { ranked, type Trends, trendOf } from '../../report/trend/model.js';
+import { ranked, type Trend, type Trends, trendOf } from '../../report/trend/model.js';
+import { withStore } from '../../store/open.js';
 import { startsOf } from '../../trend/window.js';
-import { withStore } from '../history.js';
 import { choose } from './choose.js';
 
 /** The trends of a store's chosen series, since midnight so many days ago. */
@@ -21,16 +21,13 @@ export async function storedTrends(
   }
   const { shown, read } = startsOf(now, days, timezone);
   const window = { since: toDate(shown), now: toDate(now) };
-  const first = toDate(read);
+  const trends: Trend[] = [];
   // One series at a time, so that the hours that are only learnt from are not all held at once.
-  const trends = await withStore('read', path, (store) => {
-    const chosen = choose(store.series(), pattern);
-    return store.atOnce(() =>
-      chosen.flatMap((series) => {
-        const hours = store.hours(series, first, window.now);
-        return hours.length > 0 ? trendOf({ ...series, hours }, window) : [];
-      }),
-    );
+  await withStore(path, async (store) => {
+    for (const series of choose(await store.series(), pattern)) {
+      const hours = await store.hours(series, toDate(read).getTime(), window.now.getTime());
+      if (hours.length > 0) trends.push(trendOf({ ...series, hours }, window));
+    }
   });
   return ranked(trends, window);
 }

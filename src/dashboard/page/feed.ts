@@ -29,11 +29,16 @@ export function embeddedFeed({ overview, glances, histories }: Snapshot): Feed {
 
 export const liveFeed: Feed = {
   watch(tell) {
+    const known: Known<Overview> = {};
     repeat(STATUS_EVERY_MS, async () => {
       try {
-        const overview = await get<Overview>('api/status');
+        const overview = await get('api/status', PATIENCE_MS, known);
         if (!Array.isArray(overview?.items)) throw new Error('Its answer is not a status.');
-        tell({ overview, age: stopwatch(), fault: undefined });
+        tell({
+          overview: { ...overview, generatedAt: known.confirmedAt ?? overview.generatedAt },
+          age: stopwatch(),
+          fault: undefined,
+        });
       } catch (error) {
         tell({ fault: (error as Error).message });
       }
@@ -50,17 +55,32 @@ async function repeat(pause: number, work: () => Promise<void>): Promise<void> {
   setTimeout(() => repeat(pause, work), pause);
 }
 
+/** The last answer to a request, which the server need not send again. */
+interface Known<Body> {
+  body?: Body;
+  tag?: string | null;
+  /** When the server last said that it still holds. */
+  confirmedAt?: string | null;
+}
+
 /** Undefined when the server has no such thing. */
-async function get<Body>(path: string, patience = PATIENCE_MS): Promise<Body | undefined> {
+async function get<Body>(
+  path: string,
+  patience = PATIENCE_MS,
+  known: Known<Body> = {},
+): Promise<Body | undefined> {
   // A browser refuses a relative URL on a page whose own address holds a password.
   const url = new URL(path, location.origin + location.pathname);
   const controller = new AbortController();
   const timer = setTimeout(() => controller.abort(), patience);
   let status = 0;
   try {
-    const response = await fetch(url, { cache: 'no-store', signal: controller.signal });
+    const headers = known.tag ? { 'If-None-Match': known.tag } : undefined;
+    const response = await fetch(url, { cache: 'no-store', headers, signal: controller.signal });
     ({ status } = response);
-    if (response.ok) return await response.json();
+    if (response.ok) Object.assign(known, { body: await response.json(), tag: response.headers.get('ETag') });
+    known.confirmedAt = status === 304 ? response.headers.get('X-Generated-At') : null;
+    if (response.ok || status === 304) return known.body;
   } catch {
     throw new Error(
       status && !controller.signal.aborted ? 'Its answer cannot be read.' : 'It does not answer.',

@@ -23,6 +23,7 @@ export function Notices({ overview: { problems, silences } }: { overview: Overvi
           <b>Silenced</b>
           <span>
             <code>{printable(silence.pattern)}</code> {silenceText(silence)}
+            {silence.matchesNothing && ' (it matches nothing)'}
           </span>
         </li>
       ))}

@@ -1,7 +1,6 @@
+import type { StoredHour } from '../../store/index.js';
 import type { Observation } from '../../store/observation.js';
-import type { StoredHour } from '../../store/sqlite/hours.js';
-import { HOUR_MS } from '../../store/sqlite/schema.js';
-import { type Summary, summarize } from '../../store/summary.js';
+import { HOUR_MS, type Summary, summarize } from '../../store/summary.js';
 import { detect, type Finding, type Hour } from '../../trend/index.js';
 import { LEARNING_DAYS } from '../../trend/window.js';
 

@@ -1,4 +1,4 @@
-import { HOUR_MS } from '../../store/sqlite/schema.js';
+import { HOUR_MS } from '../../store/summary.js';
 import { type TrendHour, totalsOf, type Window } from './model.js';
 
 const BARS = '▁▂▃▄▅▆▇█';

@@ -1,6 +1,9 @@
+import { toStored } from '../../app/stored.js';
 import { loadSettings } from '../../config/load.js';
 import { SECONDS_IN } from '../../core/duration.js';
-import type { Store } from '../../store/sqlite/index.js';
+import { measureSuite } from '../../measure/suite.js';
+import type { Store } from '../../store/index.js';
+import { type Batch, record } from '../../store/latest.js';
 import type { Job } from '../job.js';
 import { planOf } from '../plan.js';
 import type { Files } from '../reload.js';
@@ -20,21 +23,22 @@ ALTER TABLE customers ADD DATA METRIC FUNCTION
 export function demoFiles(store: Store, signal: AbortSignal): Files {
   const sources = [{ file: 'demo.sql', text: CHECKS }];
   const began = Date.now();
-  const pipelines: Job = {
-    name: 'generated pipelines',
-    timetable: every(SECONDS_IN.minute),
-    standIn: { series: 'demo', kind: 'pipeline', database: 'generated' },
-    run: async () => pipelinesAt(Date.now(), began),
-  };
   return {
     sources,
     fingerprint: async () => '',
     async plan() {
-      store.within('write', () => {
-        for (let time = began - SECONDS_IN.week * 1000; time < began; time += DEFAULT_INTERVAL * 1000)
-          store.record(new Date(time), pipelinesAt(time, began));
-      });
-      const plan = await planOf({ settings: await loadSettings({}, {}), sources, env: {} }, store, signal);
+      const plan = await planOf({ settings: await loadSettings({}, {}), sources, env: {} }, signal);
+      const measureAt = (time: number, options = {}) =>
+        measureSuite(plan.workspace, pipelinesAt(time, began), options);
+      const week: Batch[] = [];
+      for (let at = began - SECONDS_IN.week * 1000; at < began; at += DEFAULT_INTERVAL * 1000)
+        week.push({ at, results: (await measureAt(at)).results.map((result) => toStored(result)) });
+      await store.update((state) => week.map((batch) => record(state, batch)));
+      const pipelines: Job = {
+        ...{ name: 'generated pipelines', kind: 'pipeline', series: 'demo', database: 'generated' },
+        timetable: every(SECONDS_IN.minute),
+        run: (options) => measureAt(Date.now(), options),
+      };
       return { ...plan, jobs: [...plan.jobs, pipelines] };
     },
   };

@@ -1,19 +1,20 @@
 import { createHash } from 'node:crypto';
 import { pipelinesOf } from '../../config/pipelines.js';
+import { Tables } from '../../connections/tables.js';
 import { SECONDS_IN } from '../../core/duration.js';
 import { exact } from '../../core/exact.js';
-import type { Observation } from '../../store/observation.js';
-import { grade } from '../../suites/pipelines/grade.js';
-import { asObservation } from '../../suites/pipelines/results.js';
+import type { Suite } from '../../measure/suite.js';
+import type { PipelineResult } from '../../suites/pipelines/pipeline.js';
+import { taskOf } from '../../suites/pipelines/tasks.js';
 
-/** Lags are in minutes, as is `sla`. A story is told by how many days ago it was when the demo began. */
-interface Character {
+/** Lags are in minutes, as is `sla`. */
+interface Example {
   readonly name: string;
   readonly owner: string;
   readonly sla: number;
   readonly usualLag: number;
-  /** What is added to its lags. */
-  story?(daysAgo: number): { wallClock: number; data: number };
+  /** What is added to its lags, so many days before the demo began. */
+  delay?(daysAgo: number): { wallClock: number; data: number };
 }
 
 const MINUTES_A_DAY = SECONDS_IN.day / SECONDS_IN.minute;
@@ -24,12 +25,12 @@ const drift = (daysAgo: number) => both(Math.max(0, 5 - daysAgo) * 9.5);
 const step = (daysAgo: number) => both(daysAgo < 2.5 ? 45 : 0);
 const stuckLoader = (daysAgo: number) => ({ wallClock: Math.max(0, 22 - daysAgo * MINUTES_A_DAY), data: 0 });
 
-const CAST: readonly Character[] = [
-  { name: 'payments_stream', owner: 'payments', sla: 5, usualLag: 1.5, story: stuckLoader },
+const PIPELINES: readonly Example[] = [
+  { name: 'payments_stream', owner: 'payments', sla: 5, usualLag: 1.5, delay: stuckLoader },
   { name: 'fraud_signals', owner: 'risk', sla: 2, usualLag: 0.6 },
   { name: 'clickstream', owner: 'growth', sla: 5, usualLag: 2 },
-  { name: 'orders_load', owner: 'commerce', sla: 60, usualLag: 24, story: drift },
-  { name: 'inventory_sync', owner: 'supply', sla: 120, usualLag: 35, story: step },
+  { name: 'orders_load', owner: 'commerce', sla: 60, usualLag: 24, delay: drift },
+  { name: 'inventory_sync', owner: 'supply', sla: 120, usualLag: 35, delay: step },
   { name: 'support_tickets', owner: 'support', sla: 60, usualLag: 18 },
   { name: 'finance_ledger', owner: 'finance', sla: 1440, usualLag: 520 },
   { name: 'marketing_spend', owner: 'growth', sla: 1440, usualLag: 690 },
@@ -41,11 +42,11 @@ function noise(...words: readonly unknown[]): number {
 }
 
 /** Made-up timestamps, graded as real ones are. Times are milliseconds since 1970. */
-export function pipelinesAt(time: number, began: number): Observation[] {
+export function pipelinesAt(time: number, began: number): Suite<PipelineResult> {
   const now = BigInt(time) * 1000n;
   const ago = (minutes: number) => now - BigInt(Math.round(minutes * SECONDS_IN.minute)) * 1_000_000n;
-  return CAST.map(({ name, owner, sla, usualLag, story }) => {
-    const added = story?.((began - time) / 1000 / SECONDS_IN.day) ?? both(0);
+  const listed = PIPELINES.map(({ name, owner, sla, usualLag, delay }) => {
+    const added = delay?.((began - time) / 1000 / SECONDS_IN.day) ?? both(0);
     const usual = usualLag * noise(name, time - began);
     const lastSuccess = ago(usual + added.wallClock);
     const ingest = ago(usual * 1.05 + added.data);
@@ -60,11 +61,14 @@ export function pipelinesAt(time: number, began: number): Observation[] {
       sla: exact(sla * SECONDS_IN.minute),
     };
     const data = { now, ingest, event: ago(usual * 1.2 + added.data) };
-    return asObservation(
-      grade(
-        { id: `demo-${name}`, name, connection: 'demo', database: 'generated', record, data },
-        pipelinesOf(),
-      ),
-    );
+    return { name, key: name, record, data };
   });
+  return {
+    async load(run) {
+      const tasks = listed.map((each) =>
+        taskOf({ ...each, connection: run.workspace.current }, pipelinesOf()),
+      );
+      return { tables: new Tables(run), tasks };
+    },
+  };
 }

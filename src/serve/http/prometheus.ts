@@ -1,6 +1,7 @@
 import { SECONDS_IN } from '../../core/duration.js';
 import type { Item, JobView, Overview } from '../../dashboard/model.js';
-import { STATUSES } from '../../store/sqlite/schema.js';
+
+const STATUSES = ['pass', 'measured', 'warn', 'fail', 'error'];
 
 type Labels = Readonly<Record<string, string | null>>;
 type Sample = readonly [Labels, number | boolean | null | undefined];

@@ -1,5 +1,6 @@
+import type { IncomingHttpHeaders } from 'node:http';
 import { glancesOf, historyOf, livePage } from '../../dashboard/index.js';
-import type { Store } from '../../store/sqlite/index.js';
+import type { Store } from '../../store/index.js';
 import type { Monitor } from '../monitor.js';
 import { metricsOf } from './prometheus.js';
 
@@ -9,7 +10,7 @@ export interface Answer {
   readonly headers: Readonly<Record<string, string>>;
 }
 
-type Route = (query: URLSearchParams) => Answer | Promise<Answer>;
+type Route = (query: URLSearchParams, headers: IncomingHttpHeaders) => Answer | Promise<Answer>;
 
 export type Routes = ReadonlyMap<string, Route>;
 
@@ -28,18 +29,31 @@ const ok = (type: string, body: string, headers = {}): Answer => ({
 const json = (value: unknown) =>
   value === undefined ? plain(404, 'Nothing has this id.') : ok('application/json', JSON.stringify(value));
 
+/** A status that has not changed is not sent again. */
+function statusOf(
+  { tag, overview }: Awaited<ReturnType<Monitor['status']>>,
+  request: IncomingHttpHeaders,
+): Answer {
+  const headers = { ETag: `W/"${tag}"`, 'X-Generated-At': overview.generatedAt };
+  return request['if-none-match'] === headers.ETag
+    ? { status: 304, body: '', headers }
+    : ok('application/json', JSON.stringify(overview), headers);
+}
+
 export function routesOf(monitor: Monitor, store: Store): Routes {
   const { html, contentSecurityPolicy } = livePage();
   return new Map<string, Route>(
     Object.entries({
       '/': () => ok('text/html', html, { 'Content-Security-Policy': contentSecurityPolicy }),
-      '/api/status': () => json(monitor.overview()),
-      '/api/history': (query: URLSearchParams) => json(historyOf(store, query.get('id') ?? '', Date.now())),
+      '/api/status': async (_: URLSearchParams, headers: IncomingHttpHeaders) =>
+        statusOf(await monitor.status(), headers),
+      '/api/history': (query: URLSearchParams) =>
+        historyOf(store, query.get('id') ?? '', Date.now()).then(json),
       '/api/trends': () => glancesOf(store, Date.now()).then(json),
-      '/metrics': () => ok('text/plain; version=0.0.4', metricsOf(monitor.overview())),
+      '/metrics': async () => ok('text/plain; version=0.0.4', metricsOf((await monitor.status()).overview)),
       '/healthz': () => {
-        const ailments = monitor.ailments();
-        return ailments.length === 0 ? plain(200, 'ok') : plain(503, ailments.join('\n'));
+        const faults = monitor.faults();
+        return faults.length === 0 ? plain(200, 'ok') : plain(503, faults.join('\n'));
       },
     }),
   );

@@ -7,7 +7,7 @@ import { diagnosticLine } from '../../report/diagnostics.js';
 import { hasToken, isLoopback, isOwnHost } from './access.js';
 import { type Answer, plain, type Routes } from './routes.js';
 
-export interface Door {
+export interface ListenOptions {
   readonly host: string;
   readonly port: number;
   readonly token?: string;
@@ -15,7 +15,7 @@ export interface Door {
   readonly allowedHosts: readonly string[];
 }
 
-export interface Site {
+export interface HttpServer {
   readonly url: string;
   /** Until this is called, every request is told to come back. */
   open(routes: Routes): void;
@@ -29,8 +29,8 @@ const ALWAYS = {
   'X-Frame-Options': 'DENY',
 };
 
-export async function listen(door: Door): Promise<Site> {
-  const { host, port, token } = door;
+export async function listen(options: ListenOptions): Promise<HttpServer> {
+  const { host, port, token } = options;
   const refuse = (error: unknown): never => {
     const isTaken = (error as NodeJS.ErrnoException).code === 'EADDRINUSE';
     throw fault(
@@ -51,7 +51,8 @@ export async function listen(door: Door): Promise<Site> {
 
   let routes: Routes | undefined;
   const server = createServer(async (request, response) => {
-    const { status, headers, body } = refusalOf(request, door, isLocal) ?? (await answerTo(request, routes));
+    const { status, headers, body } =
+      refusalOf(request, options, isLocal) ?? (await answerTo(request, routes));
     response.writeHead(status, { ...ALWAYS, ...headers }).end(body);
   });
   await once(server.listen(port, address), 'listening').catch(refuse);
@@ -67,10 +68,14 @@ export async function listen(door: Door): Promise<Site> {
   };
 }
 
-function refusalOf({ headers, method }: IncomingMessage, door: Door, isLocal: boolean): Answer | undefined {
-  if (isLocal && !isOwnHost(headers, [door.host, ...door.allowedHosts]))
+function refusalOf(
+  { headers, method }: IncomingMessage,
+  options: ListenOptions,
+  isLocal: boolean,
+): Answer | undefined {
+  if (isLocal && !isOwnHost(headers, [options.host, ...options.allowedHosts]))
     return plain(403, 'This Host is not allowed. Behind a proxy, name it with --allow-host.');
-  if (door.token !== undefined && !hasToken(headers, door.token)) {
+  if (options.token !== undefined && !hasToken(headers, options.token)) {
     const challenge = { 'WWW-Authenticate': 'Basic realm="dmf", charset="UTF-8"' };
     return plain(401, 'Give the token as a bearer token, or as the password of any user.', challenge);
   }
@@ -79,12 +84,12 @@ function refusalOf({ headers, method }: IncomingMessage, door: Door, isLocal: bo
   return undefined;
 }
 
-async function answerTo({ url = '' }: IncomingMessage, routes?: Routes): Promise<Answer> {
+async function answerTo({ url = '', headers }: IncomingMessage, routes?: Routes): Promise<Answer> {
   if (!routes) return plain(503, 'Starting.');
   const [path = '', query] = url.split('?');
   try {
     return (
-      (await routes.get(path)?.(new URLSearchParams(query))) ??
+      (await routes.get(path)?.(new URLSearchParams(query), headers)) ??
       plain(404, `The routes are ${[...routes.keys()].join(', ')}.`)
     );
   } catch (error) {

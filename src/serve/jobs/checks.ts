@@ -1,24 +1,13 @@
-import type { Trace } from '../../core/report.js';
 import { idOf } from '../../measure/results.js';
-import { checkObservations } from '../../report/observations.js';
-import { Past } from '../../store/past.js';
-import type { Store } from '../../store/sqlite/index.js';
-import type { RunOptions } from '../../suites/sql/index.js';
+import type { RunOptions } from '../../measure/suite.js';
 import type { Batch, WatchedScript } from '../../suites/sql/watch/index.js';
 import type { Job } from '../job.js';
 import { cron, every } from '../timetable.js';
 import { onChanges } from './on-changes.js';
 
-export function checksJob(script: WatchedScript, batch: Batch, store: Store): Job {
+export function checksJob(script: WatchedScript, batch: Batch): Job {
   const { connection, schedule, table } = batch;
-
-  async function run(options: RunOptions) {
-    const history = new Past(async (read) => read(store));
-    const traces = new Map<string, Trace>();
-    const report = await script.measure(batch, { ...options, history, traces });
-    return checkObservations(report, traces, history.notes);
-  }
-
+  const run = (options: RunOptions) => script.measure(batch, options);
   const timing =
     schedule.kind === 'onChanges'
       ? onChanges((options) => script.changeSignal(batch, options), run)
@@ -28,6 +17,11 @@ export function checksJob(script: WatchedScript, batch: Batch, store: Store): Jo
             schedule.kind === 'cron' ? cron(schedule.pattern, schedule.zone) : every(schedule.seconds),
         };
   const name = `checks of ${table ?? connection.name}, ${timing.timetable.text}`;
-  const standIn = { series: idOf({ connection, key: name }), database: connection.target.description };
-  return { ...timing, name, connection: connection.name, standIn: { ...standIn, kind: 'check' } };
+  return {
+    ...timing,
+    name,
+    kind: 'check',
+    series: idOf({ connection, key: name }),
+    database: connection.target.description,
+  };
 }

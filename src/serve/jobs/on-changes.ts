@@ -37,10 +37,10 @@ export function onChanges(
       if (signal === last.signal && started < last.holdsUntil) return undefined;
 
       last = { signal, holdsUntil: started + RETRY_MS };
-      const results = await measure(options);
-      if (signal !== undefined && results?.every(({ status }) => status !== 'error'))
+      const measured = await measure(options);
+      if (signal !== undefined && measured?.report.summary.error === 0 && measured.results.length > 0)
         last.holdsUntil = started + REGARDLESS_MS;
-      return results;
+      return measured;
     },
   };
 }

@@ -3,9 +3,9 @@ import type { Settings } from '../../config/settings.js';
 import type { Environment } from '../../config/variables.js';
 import { diagnosticsOf } from '../../core/diagnostic.js';
 import { idOf } from '../../measure/results.js';
+import { measureSuite } from '../../measure/suite.js';
 import { diagnosticLine } from '../../report/diagnostics.js';
-import { sourceObservations } from '../../report/observations.js';
-import { checkSources, onlyOn } from '../../suites/dbt/index.js';
+import { onlyOn, sourcesSuite } from '../../suites/dbt/index.js';
 import { readProject } from '../../suites/dbt/project/index.js';
 import { hideSecrets } from '../../suites/dbt/secrets.js';
 import { Workspace } from '../../suites/sql/index.js';
@@ -29,13 +29,10 @@ export async function sourcesJob(dbt: DbtSettings, settings: Settings, env: Envi
   const name = 'dbt sources';
   return {
     name,
-    connection: dbt.connection,
+    kind: 'source',
+    series: idOf({ connection, key: name }),
+    database: hideSecrets(connection.target.description, env),
     timetable: every(dbt.every ?? DEFAULT_INTERVAL),
-    standIn: {
-      series: idOf({ connection, key: name }),
-      kind: 'source',
-      database: hideSecrets(connection.target.description, env),
-    },
     get problem() {
       return problem;
     },
@@ -47,9 +44,7 @@ export async function sourcesJob(dbt: DbtSettings, settings: Settings, env: Envi
         problem = `The dbt project cannot be read, so its old sources are still checked. ${diagnosticsOf(error).slice(0, 1).map(diagnosticLine)}`;
       }
       const { workspace, sources } = project;
-      return sourceObservations(
-        await checkSources(workspace, sources, [], env, options).finally(() => workspace.close()),
-      );
+      return measureSuite(workspace, sourcesSuite(sources, env), options).finally(() => workspace.close());
     },
   };
 }

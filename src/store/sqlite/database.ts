@@ -1,19 +1,12 @@
+import { dirname } from 'node:path';
 import Libsql from 'libsql';
+import { batchesOf } from './batches.js';
 
 /** No boolean: binding one aborts the process. */
 export type Parameter = string | number | null | Buffer;
 
-/** How long to wait for other processes. */
-const PATIENCE_MS = 30_000;
-
-/** A call of the driver costs more than a row does, and so does preparing a long statement. */
-const ROWS_A_STATEMENT = 25;
-
-/** In the sizes that `insertAll` sends. */
-export const batchesOf = <Item>(items: readonly Item[]): Item[][] =>
-  Array.from({ length: Math.ceil(items.length / ROWS_A_STATEMENT) }, (_, index) =>
-    items.slice(index * ROWS_A_STATEMENT, (index + 1) * ROWS_A_STATEMENT),
-  );
+/** The driver blocks the process while it waits for a lock, so longer waits are made of several attempts. */
+const BLOCKING_MS = 50;
 
 const NO_BYTES = Buffer.alloc(0);
 
@@ -21,29 +14,25 @@ const NO_BYTES = Buffer.alloc(0);
 const safely = (column: string) => `iif(typeof(${column}) = 'text', CAST(${column} AS BLOB), ${column})`;
 const decoded = (cell: unknown) => (Buffer.isBuffer(cell) ? cell.toString() : cell);
 
-/**
- * One SQLite file. It keeps the rollback journal: every finished run is then in the file itself,
- * which can be copied alone, and read from a folder that cannot be written.
- */
+/** One SQLite file. */
 export class Sqlite {
+  readonly folder: string;
   private readonly database: Libsql.Database;
   private readonly statements = new Map<string, Libsql.Statement<[Parameter[]]>>();
 
   constructor(path: string) {
+    this.folder = dirname(path);
     this.database = new Libsql(path);
-    this.exec(`PRAGMA busy_timeout = ${PATIENCE_MS}`);
-  }
-
-  get inTransaction(): boolean {
-    return this.database.inTransaction;
+    this.exec(`PRAGMA busy_timeout = ${BLOCKING_MS}`);
   }
 
   exec(sql: string): void {
     this.database.exec(sql);
   }
 
-  run(sql: string, ...parameters: Parameter[]): void {
-    this.prepared(sql).run(parameters);
+  /** Gives how many rows it changed. */
+  run(sql: string, ...parameters: Parameter[]): number {
+    return this.prepared(sql).run(parameters).changes;
   }
 
   /** Gives the id of the new row. */
@@ -102,7 +91,7 @@ export class Sqlite {
       return result;
     } catch (error) {
       // After some faults, such as a full disk, SQLite has already rolled back.
-      if (this.inTransaction) this.exec('ROLLBACK');
+      if (this.database.inTransaction) this.exec('ROLLBACK');
       throw error;
     }
   }

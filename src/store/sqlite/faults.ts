@@ -27,8 +27,12 @@ export class Refusal extends Error {
   }
 }
 
+export const isBusy = (error: unknown): boolean => /BUSY/.test(Object(error).code);
+
 export function storeFault(action: 'read' | 'write', path: string, error: unknown): DmfError {
   const { code = '' } = error as { code?: string };
   const [, reason = messageOf(error), hint = ELSEWHERE] = CAUSES.find(([codes]) => codes.test(code)) ?? [];
-  return fault('file', `Cannot ${action} the history store ${path}: ${reason}`, { hint });
+  return fault(isBusy(error) ? 'timeout' : 'file', `Cannot ${action} the history store ${path}: ${reason}`, {
+    hint,
+  });
 }

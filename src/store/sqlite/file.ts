@@ -4,15 +4,18 @@ import { Sqlite } from './database.js';
 import { Refusal } from './faults.js';
 import { APPLICATION_ID } from './schema.js';
 
-const HEADER = { size: 100, magic: 'SQLite format 3\0', versionAt: 60, applicationAt: 68 };
+const HEADER = { size: 100, magic: 'SQLite format 3\0', journalAt: 18, versionAt: 60, applicationAt: 68 };
 
 /** Up to this size every page is checked. Beyond it that would slow each run, and damage shows when it is met. */
 const FULLY_CHECKED_BYTES = 1_000_000;
 
+/** The files that this process has had open with a write-ahead log. To open and close one again would release SQLite's lock on it. */
+const logged = new Set<string>();
+
 const sizeOf = (path: string) => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
 
 /** Makes the file if there is none. The system says why it cannot, where SQLite would not. */
-export function createFile(path: string): void {
+function createFile(path: string): void {
   const folder = dirname(path);
   mkdirSync(folder, { recursive: true });
   const ignore = join(folder, '.gitignore');
@@ -21,8 +24,11 @@ export function createFile(path: string): void {
 }
 
 /** Opens a store, and brings it to the latest version. */
-export function openFile(path: string, migrations: readonly string[]): Sqlite {
-  inspectHeader(path, migrations);
+export function openFile(path: string, migrations: readonly string[], mayCreate: boolean): Sqlite {
+  if (!logged.has(path)) {
+    if (mayCreate) createFile(path);
+    inspectHeader(path, migrations);
+  }
   const sqlite = new Sqlite(path);
   try {
     const isOutdated = versionOf(sqlite, migrations) < migrations.length;
@@ -54,6 +60,24 @@ function inspectHeader(path: string, migrations: readonly string[]): void {
   if (!header.toString('latin1').startsWith(HEADER.magic)) throw new Refusal('NOTADB');
   if (header.readUInt32BE(HEADER.applicationAt) !== APPLICATION_ID) throw new Refusal('FOREIGN');
   if (header.readUInt32BE(HEADER.versionAt) > migrations.length) throw new Refusal('NEWER');
+  if (header[HEADER.journalAt] === 2) logged.add(path);
+}
+
+/** With a write-ahead log no reader holds up a writer. Each commit is still copied into the file, unless one is reading. */
+export function startLog(sqlite: Sqlite, path: string): void {
+  sqlite.exec('PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 1');
+  logged.add(path);
+}
+
+/** The last to close a file gives it a rollback journal again, so that it can be copied alone and read where nothing can be written. */
+export function closeFile(sqlite: Sqlite, path: string): void {
+  try {
+    if (logged.has(path)) sqlite.exec('PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE');
+    logged.delete(path);
+  } catch {
+    // Another connection has it open.
+  }
+  sqlite.close();
 }
 
 function requireIntact(sqlite: Sqlite): void {

@@ -1,20 +1,10 @@
 // Hourly summaries are rows of _hours, for the views, and are packed by the day in _days, for speed.
 // A day that is not packed is read from its rows. Arguments count hours and days since 1970.
 
-import type { Summary } from '../summary.js';
+import type { StoredHour } from '../index.js';
+import { HOUR_MS, type Summary } from '../summary.js';
 import type { Sqlite } from './database.js';
 import { bytesOf, doublesIn, joined } from './doubles.js';
-import { HOUR_MS } from './schema.js';
-
-export interface StoredHour extends Summary {
-  /** Its start, in milliseconds since 1970. */
-  readonly hour: number;
-  /** How many results have a value. */
-  readonly count: number;
-  /** How many are NULL, or could not be measured. */
-  readonly missing: number;
-  readonly failed: number;
-}
 
 export interface Tally {
   readonly series: number;

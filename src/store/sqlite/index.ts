@@ -1,125 +1,147 @@
 import { statSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
-import type { Member } from '../../core/report.js';
-import { memberOf } from '../members.js';
-import type { Observation } from '../observation.js';
+import { resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { EMPTY_STATE, type SeriesKey, type State, type Store } from '../index.js';
 import type { Sqlite } from './database.js';
-import { storeFault } from './faults.js';
-import { createFile, openFile, versionOf } from './file.js';
-import { readHours, type StoredHour } from './hours.js';
-import {
-  type Extent,
-  type Point,
-  readExtent,
-  readNote,
-  readPoints,
-  readSeries,
-  type StoredSeries,
-} from './read.js';
+import { isBusy, storeFault } from './faults.js';
+import { readHours } from './hours.js';
+import { readExtent, readNote, readPoints } from './read.js';
 import { hourOf, MIGRATIONS } from './schema.js';
-import { type Latest, readLatest, retire } from './state.js';
+import { readSeries, rowOf } from './series.js';
+import { readState, writeState } from './state.js';
 import { forgetBefore, writeRun } from './write.js';
 
-/** The history in one file, which is opened on first use and made by the first run. Faults are `DmfError`s. */
-export class Store {
+/** How long to wait for other processes. */
+const WAIT_MS = 30_000;
+
+/** Only a run that has a store pays for loading SQLite. */
+const load = () => import('./file.js');
+
+interface Options {
+  /** It stays open while other programs read the file, as that of `dmf serve` does. */
+  readonly isLongLived?: boolean;
+  readonly migrations?: readonly string[];
+}
+
+/** The store in one file, which is opened on first use and made by the first write. */
+export class SqliteStore implements Store {
   /** Absolute, so that the driver takes no name for a URL or for `:memory:`. */
   private readonly file: string;
   private sqlite?: Sqlite;
+  private hasLog = false;
+  /** It holds until another connection writes, which changes SQLite's `data_version`. */
+  private cached?: { readonly version?: number; readonly state: State };
 
   constructor(
     readonly path: string,
-    private readonly migrations = MIGRATIONS,
+    private readonly options: Options = {},
   ) {
     this.file = resolve(path);
+    // SQLite takes about as long to load as a server does to let us in. A failure is told at the first use.
+    setImmediate(() => load().catch(() => {}));
   }
 
-  /** Keeps all of a run or none of it. With `retain`, in seconds, it also deletes what is older. */
-  record(at: Date, observations: readonly Observation[], retain?: number, watcher?: string): void {
-    this.within('write', (sqlite) => {
-      writeRun(sqlite, dirname(this.file), at.getTime(), observations, watcher);
+  async state(): Promise<State> {
+    return (await this.transaction('read', (sqlite) => this.stateIn(sqlite))) ?? EMPTY_STATE;
+  }
+
+  async update<Value>(work: (state: State) => Value, waitMs?: number): Promise<Value> {
+    const write = (sqlite: Sqlite) => {
+      const before = this.stateIn(sqlite);
+      const state = { ...before };
+      const value = work(state);
+      for (const run of state.newRuns) writeRun(sqlite, run);
+      writeState(sqlite, before, state);
+      const { at = 0, retain } = state.newRuns.at(-1) ?? {};
       // A run that is dated in the future must not wipe the present.
-      if (retain !== undefined) forgetBefore(sqlite, Math.min(at.getTime(), Date.now()) - retain * 1000);
+      const hasEnded = retain !== undefined && forgetBefore(sqlite, Math.min(at, Date.now()) - retain * 1000);
+      this.cached = hasEnded ? undefined : { ...this.cached, state: { ...state, newRuns: [] } };
+      return value;
+    };
+    return (await this.transaction('write', write, waitMs)) as Value;
+  }
+
+  async series() {
+    return (await this.transaction('read', readSeries)) ?? [];
+  }
+
+  async hours(series: SeriesKey, since: number, until: number) {
+    return (
+      (await this.ofSeries(series, (sqlite, row) => readHours(sqlite, row, hourOf(since), hourOf(until)))) ??
+      []
+    );
+  }
+
+  async points(series: SeriesKey, since: number, until: number) {
+    return (await this.ofSeries(series, (sqlite, row) => readPoints(sqlite, row, since, until))) ?? [];
+  }
+
+  extent(series: SeriesKey, since: number, until: number) {
+    return this.ofSeries(series, (sqlite, row) => readExtent(sqlite, row, since, until));
+  }
+
+  note(series: SeriesKey) {
+    return this.ofSeries(series, readNote);
+  }
+
+  async close(): Promise<void> {
+    const { sqlite } = this;
+    this.sqlite = this.cached = undefined;
+    this.hasLog = false;
+    if (sqlite) (await load()).closeFile(sqlite, this.file);
+  }
+
+  private stateIn(sqlite: Sqlite): State {
+    const version = sqlite.value<number>('data_version', 'FROM pragma_data_version');
+    if (!this.cached || this.cached.version !== version) this.cached = { version, state: readState(sqlite) };
+    return this.cached.state;
+  }
+
+  private ofSeries<Value>(series: SeriesKey, read: (sqlite: Sqlite, row: number) => Value) {
+    return this.transaction('read', (sqlite) => {
+      const row = rowOf(sqlite, series);
+      return row === undefined ? undefined : read(sqlite, row);
     });
   }
 
-  series(): StoredSeries[] {
-    return this.within('read', (sqlite) => readSeries(sqlite, dirname(this.file))) ?? [];
-  }
-
-  latest(): Latest[] {
-    return this.within('read', (sqlite) => readLatest(sqlite, dirname(this.file))) ?? [];
-  }
-
-  /** Leaves series out of `latest` until they are measured again. Their history stays. */
-  retire(watcher: string, ids: readonly string[]): void {
-    this.within('write', (sqlite) => retire(sqlite, watcher, ids));
-  }
-
-  /** The groups, tables and pipelines that were listed at some run, and have not been retired. */
-  members(): { id: string; member: Member }[] {
-    return this.latest().flatMap((latest) => {
-      const member = !latest.stored.isOfAnotherFolder && memberOf(latest);
-      return member ? { id: latest.series, member } : [];
-    });
-  }
-
-  /** The summaries of the hours from that of `since` to that of `until`. */
-  hours(series: StoredSeries, since: Date, until: Date): StoredHour[] {
-    return this.within('read', (sqlite) => readHours(sqlite, series.row, hourOf(since), hourOf(until))) ?? [];
-  }
-
-  note(series: StoredSeries): unknown {
-    return this.within('read', (sqlite) => readNote(sqlite, series));
-  }
-
-  /** The values by id, oldest first, without NULLs and errors. */
-  points(ids: readonly string[], since: Date, until: Date): Map<string, Point[]> {
-    return this.byId(ids, (sqlite, series) => readPoints(sqlite, series, since, until));
-  }
-
-  extents(ids: readonly string[], since: Date, until: Date): Map<string, Extent | undefined> {
-    return this.byId(ids, (sqlite, series) => readExtent(sqlite, series, since, until));
-  }
-
-  /** Many reads as one transaction, which is cheaper than one each. */
-  atOnce<Item>(read: () => Item[]): Item[] {
-    return this.within('read', read) ?? [];
-  }
-
-  close(): void {
-    this.sqlite?.close();
-    this.sqlite = undefined;
-  }
-
-  /** One transaction, or a part of the one under way. Undefined when there is nothing to read. */
-  within<Result>(purpose: 'read' | 'write', work: (sqlite: Sqlite) => Result): Result | undefined {
-    if (this.sqlite?.inTransaction) return work(this.sqlite);
-    try {
-      if (!this.sqlite) {
-        if (purpose === 'write') createFile(this.file);
-        else if (!statSync(this.file, { throwIfNoEntry: false })?.size) return undefined;
-        this.sqlite = openFile(this.file, this.migrations);
+  /** Undefined when there is no file to read. */
+  private async transaction<Value>(
+    purpose: 'read' | 'write',
+    work: (sqlite: Sqlite) => Value,
+    waitMs = WAIT_MS,
+  ): Promise<Value | undefined> {
+    const deadline = performance.now() + waitMs;
+    for (;;) {
+      try {
+        return this.attempt(await load(), purpose, work);
+      } catch (error) {
+        // A write that was rolled back may have left its state here.
+        if (purpose === 'write') this.cached = undefined;
+        if (!isBusy(error)) await this.close();
+        if (!isBusy(error) || performance.now() >= deadline) throw storeFault(purpose, this.path, error);
       }
-      const { sqlite } = this;
-      return sqlite.transaction(purpose, () => {
-        // A newer version may have upgraded the file since it was opened.
-        versionOf(sqlite, this.migrations);
-        return work(sqlite);
-      });
-    } catch (error) {
-      this.close();
-      throw storeFault(purpose, this.path, error);
+      await sleep(Math.random() * 200);
     }
   }
 
-  private byId<Result>(ids: readonly string[], read: (sqlite: Sqlite, series: StoredSeries) => Result) {
-    const wanted = new Set(ids);
-    return new Map(
-      this.within('read', (sqlite) =>
-        readSeries(sqlite, dirname(this.file))
-          .filter(({ id, isOfAnotherFolder }) => wanted.has(id) && !isOfAnotherFolder)
-          .map((series) => [series.id, read(sqlite, series)] as const),
-      ),
-    );
+  private attempt<Value>(
+    { openFile, startLog, versionOf }: Awaited<ReturnType<typeof load>>,
+    purpose: 'read' | 'write',
+    work: (sqlite: Sqlite) => Value,
+  ): Value | undefined {
+    const { isLongLived, migrations = MIGRATIONS } = this.options;
+    if (!this.sqlite && purpose === 'read' && !statSync(this.file, { throwIfNoEntry: false })?.size)
+      return undefined;
+    this.sqlite ??= openFile(this.file, migrations, purpose === 'write');
+    const { sqlite } = this;
+    if (isLongLived && purpose === 'write' && !this.hasLog) {
+      startLog(sqlite, this.file);
+      this.hasLog = true;
+    }
+    return sqlite.transaction(purpose, () => {
+      // A newer version may have upgraded the file since it was opened.
+      versionOf(sqlite, migrations);
+      return work(sqlite);
+    });
   }
 }

@@ -1,87 +1,47 @@
-import { describedFromHere } from '../databases.js';
-import type { Observation } from '../observation.js';
+import type { Extent, Point } from '../index.js';
 import type { Sqlite } from './database.js';
 import { hourOf, STATUSES } from './schema.js';
 
-export interface StoredSeries extends Pick<Observation, 'kind' | 'name' | 'database' | 'unit'> {
-  readonly id: string;
-  readonly row: number;
-  /** Its id means another DuckDB file in the working folder. */
-  readonly isOfAnotherFolder: boolean;
-}
-
-export interface Point {
-  readonly at: Date;
-  readonly value: number;
-}
-
-export function readSeries(sqlite: Sqlite, folder: string): StoredSeries[] {
-  return sqlite
-    .selectTexts<[number, string, string, Observation['kind'], string, string, Observation['unit']]>(
-      ['id', 'key', 'file', 'kind', 'name', 'database', 'unit'],
-      'FROM _series',
-    )
-    .map(([row, id, file, kind, name, written, unit]) => {
-      const database = describedFromHere(written, file, folder);
-      return { row, id, kind, name, database, unit, isOfAnotherFolder: database !== written };
-    });
-}
-
-/** The values of a stretch of time, in brief. */
-export interface Extent {
-  readonly count: number;
-  readonly least: number;
-  readonly first: Point;
-}
-
-const VALUES = `FROM _hours h
+const RESULTS = `FROM _hours h
   CROSS JOIN _results r ON r.hour = h.hour AND r.series = h.series
   CROSS JOIN _runs run ON run.id = r.run
-  WHERE h.series = ? AND h.hour BETWEEN ? AND ? AND run.at BETWEEN ? AND ?
-    AND r.value IS NOT NULL AND r.status <> ${STATUSES.indexOf('error')}`;
+  WHERE h.series = ? AND h.hour BETWEEN ? AND ? AND run.at BETWEEN ? AND ?`;
 
-const rangeOf = ({ row }: StoredSeries, since: Date, until: Date) => [
-  row,
+const VALUES = `${RESULTS} AND r.value IS NOT NULL AND r.status <> ${STATUSES.indexOf('error')}`;
+
+const IN_ORDER = 'ORDER BY h.hour, run.at, run.id';
+
+const rangeOf = (series: number, since: number, until: number) => [
+  series,
   hourOf(since),
   hourOf(until),
-  since.getTime(),
-  until.getTime(),
+  since,
+  until,
 ];
 
-/** A `most` of -1 is no limit. */
-export function readPoints(
-  sqlite: Sqlite,
-  series: StoredSeries,
-  since: Date,
-  until: Date,
-  most = -1,
-): Point[] {
+export function readPoints(sqlite: Sqlite, series: number, since: number, until: number): Point[] {
   return sqlite
-    .select<[number, number]>(
-      ['run.at', 'r.value'],
-      `${VALUES} ORDER BY h.hour, run.at, run.id LIMIT ?`,
+    .select<[number, number, number | null]>(
+      ['run.at', 'r.status', 'r.value'],
+      `${RESULTS} ${IN_ORDER}`,
       ...rangeOf(series, since, until),
-      most,
     )
-    .map(([at, value]) => ({ at: new Date(at), value }));
+    .map(([at, status, value]) => ({ at, status: STATUSES[status] ?? 'error', value }));
 }
 
-/** Undefined when there are no values. */
-export function readExtent(
-  sqlite: Sqlite,
-  series: StoredSeries,
-  since: Date,
-  until: Date,
-): Extent | undefined {
-  const [first] = readPoints(sqlite, series, since, until, 1);
-  const [all] = sqlite.select<[number, number]>(
-    ['count(*)', 'min(r.value)'],
-    VALUES,
-    ...rangeOf(series, since, until),
+export function readExtent(sqlite: Sqlite, series: number, since: number, until: number): Extent | undefined {
+  const range = rangeOf(series, since, until);
+  const first = sqlite.row<[number, number]>(
+    ['run.at', 'r.value'],
+    `${VALUES} ${IN_ORDER} LIMIT 1`,
+    ...range,
   );
-  return first && all && { count: all[0], least: all[1], first };
+  const all = sqlite.row<[number, number]>(['count(*)', 'min(r.value)'], VALUES, ...range);
+  return first && all && { count: all[0], least: all[1], first: { at: first[0], value: first[1] } };
 }
 
-export function readNote(sqlite: Sqlite, { row }: StoredSeries): unknown {
-  return JSON.parse(sqlite.value<string>('json', 'FROM _notes WHERE series = ?', row) ?? 'null') ?? undefined;
+export function readNote(sqlite: Sqlite, series: number): unknown {
+  return (
+    JSON.parse(sqlite.value<string>('json', 'FROM _notes WHERE series = ?', series) ?? 'null') ?? undefined
+  );
 }

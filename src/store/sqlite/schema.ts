@@ -1,10 +1,10 @@
+import { HOUR_MS } from '../summary.js';
+
 /** "odmf", in the header of every store. */
 export const APPLICATION_ID = 0x6f646d66;
 
 /** A status is stored as its index here, so this only grows at its end. */
 export const STATUSES = ['pass', 'measured', 'warn', 'fail', 'error'] as const;
-
-export const HOUR_MS = 3_600_000;
 
 export const hourOf = (time: Date | number): number => Math.floor(Number(time) / HOUR_MS);
 

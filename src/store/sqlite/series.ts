@@ -1,27 +1,64 @@
-import { fileOf } from '../databases.js';
+// An id knows a DuckDB file by its path from the working folder, so two projects that share a store can
+// give two databases one id. The store tells them apart by the path from its own folder.
+import { relative, resolve } from 'node:path';
+import type { Series, SeriesKey } from '../index.js';
 import type { Observation } from '../observation.js';
 import type { Sqlite } from './database.js';
 
 /** An observation, and the row of its series. */
-export interface Entry {
+export interface Entry<Result = Observation> {
   readonly series: number;
-  readonly observation: Observation;
+  readonly observation: Result;
 }
 
-type Row = [key: string, file: string, id: number, name: string, database: string];
+/** Empty for a database that is no file. */
+function fileOf(database: string, folder: string): string {
+  const [, path] = /^duckdb:(?!:memory:$)(.+)/s.exec(database) ?? [];
+  return path === undefined ? '' : relative(folder, path);
+}
 
-/** Finds or adds each series. It goes by its latest name. A run that never reached the database does not know which it is. */
-export function enter(sqlite: Sqlite, folder: string, observations: readonly Observation[]): Entry[] {
-  const rows = sqlite.selectTexts<Row>(
+/** How a run in the working folder would describe a stored database. */
+export const describedFromHere = (database: string, file: string, folder: string): string =>
+  file === '' ? database : `duckdb:${relative('.', resolve(folder, file))}`;
+
+export const rowOf = (sqlite: Sqlite, { id, database }: SeriesKey): number | undefined =>
+  sqlite.value<number>('id', 'FROM _series WHERE key = ? AND file = ?', id, fileOf(database, sqlite.folder));
+
+export function readSeries(sqlite: Sqlite): Series[] {
+  return sqlite
+    .selectTexts<[string, string, Series['kind'], string, string, Series['unit']]>(
+      ['key', 'file', 'kind', 'name', 'database', 'unit'],
+      'FROM _series',
+    )
+    .map(([id, file, kind, name, database, unit]) => ({
+      id,
+      kind,
+      name,
+      unit,
+      database: describedFromHere(database, file, sqlite.folder),
+    }));
+}
+
+/** Finds or adds each series. It goes by its latest name. */
+export function enter<Result extends Observation>(
+  sqlite: Sqlite,
+  observations: readonly Result[],
+): Entry<Result>[] {
+  if (observations.length === 0) return [];
+  const rows = sqlite.selectTexts<[string, string, number, string, string]>(
     ['key', 'file', 'id', 'name', 'database'],
     'FROM _series WHERE key IN (SELECT value FROM json_each(?))',
     JSON.stringify(observations.map(({ series }) => series)),
   );
-  const known = new Map(rows.map((row) => [`${row[0]}\0${row[1]}`, row]));
+  const known = new Map(
+    rows.map(([key, file, id, name, database]) => [`${key} ${file}`, { id, name, database }]),
+  );
   return observations.map((observation) => {
     const { series: key, kind, name, database, unit } = observation;
-    const file = fileOf(database, folder);
-    const add = () =>
+    const file = fileOf(database, sqlite.folder);
+    const old = known.get(`${key} ${file}`);
+    const id =
+      old?.id ??
       sqlite.insert(
         'INSERT INTO _series VALUES (NULL, ?, ?, ?, ?, ?, ?)',
         key,
@@ -31,17 +68,10 @@ export function enter(sqlite: Sqlite, folder: string, observations: readonly Obs
         database,
         unit,
       );
-    const [, , id, knownName, knownDatabase] = known.get(`${key}\0${file}`) ?? [
-      key,
-      file,
-      add(),
-      name,
-      database,
-    ];
-    const row: Row = [key, file, id, name, knownDatabase || database];
-    if (knownName !== name || knownDatabase !== row[4])
-      sqlite.run('UPDATE _series SET name = ?, database = ? WHERE id = ?', name, row[4], id);
-    known.set(`${key}\0${file}`, row);
+    const row = { id, name, database: old?.database || database };
+    if (old && (old.name !== name || old.database !== row.database))
+      sqlite.run('UPDATE _series SET name = ?, database = ? WHERE id = ?', name, row.database, id);
+    known.set(`${key} ${file}`, row);
     return { series: id, observation };
   });
 }

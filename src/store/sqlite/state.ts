@@ -1,127 +1,137 @@
-import type { Observation } from '../observation.js';
+// The state as rows. A row of _current holds its whole result as JSON, under `result`; older rows hold only its background.
+import { changesOf, type Latest, type OutboxRow, type Silence, type State } from '../index.js';
 import type { Sqlite } from './database.js';
 import { unpackDetails } from './details.js';
-import { readSeries, type StoredSeries } from './read.js';
 import { STATUSES } from './schema.js';
-import type { Entry } from './series.js';
+import { describedFromHere, enter, rowOf } from './series.js';
 
-/** How a series stands. Times are milliseconds since 1970. */
-export interface Latest extends Observation {
-  readonly stored: StoredSeries;
-  readonly at: number;
-  /** When it took this status. Null for a result from before that was kept. */
-  readonly since: number | null;
-  readonly watcher: string | null;
+export function readState(sqlite: Sqlite): State {
+  const alerts = sqlite.selectTexts<[string, string]>(['key', 'json'], 'FROM _alerts');
+  const outbox = sqlite
+    .select<[string, number, number, string]>(
+      ['target', 'due', 'attempts', 'json'],
+      'FROM _outbox ORDER BY id',
+    )
+    .map(
+      ([target, due, attempts, json]): OutboxRow => ({ target, due, attempts, content: JSON.parse(json) }),
+    );
+  return {
+    latest: new Map(readLatest(sqlite)),
+    alerts: new Map(alerts.map(([key, json]) => [key, JSON.parse(json)])),
+    outbox: new Map(outbox.map((row) => [row.content.message.id, row])),
+    silences: sqlite
+      .selectTexts<[string, string | null, number, number]>(
+        ['pattern', 'reason', 'since', 'until'],
+        'FROM _silences',
+      )
+      .map(([pattern, reason, since, until]): Silence => ({ pattern, reason, since, until })),
+    newRuns: [],
+  };
 }
 
-/** A run as of an earlier time changes nothing, and a one-off run leaves the watcher as it is. */
-export function writeCurrent(sqlite: Sqlite, at: number, entries: readonly Entry[], watcher?: string): void {
-  sqlite.insertAll(
-    'INSERT INTO _current (series, at, status, since, background, watcher)',
-    entries.map(({ series, observation: { status, background } }) => [
-      series,
-      at,
-      STATUSES.indexOf(status),
-      at,
-      background ? JSON.stringify(background) : null,
-      watcher ?? null,
-    ]),
-    `ON CONFLICT (series) DO UPDATE SET
-       since = iif(status = excluded.status, since, excluded.since),
-       at = excluded.at, status = excluded.status, background = excluded.background,
-       watcher = coalesce(excluded.watcher, watcher), is_retired = 0
-     WHERE excluded.at >= at`,
+function readLatest(sqlite: Sqlite): [string, Latest][] {
+  const rows = sqlite.selectTexts<[number, string, string, string | null]>(
+    ['s.id', 's.file', 's.database', 'c.background'],
+    'FROM _series s LEFT JOIN _current c ON c.series = s.id WHERE c.is_retired IS NOT 1',
   );
-}
-
-export function retire(sqlite: Sqlite, watcher: string, ids: readonly string[]): void {
-  for (const id of ids)
-    sqlite.run(
-      'UPDATE _current SET is_retired = 1 WHERE watcher = ? AND series IN (SELECT id FROM _series WHERE key = ?)',
-      watcher,
-      id,
-    );
-}
-
-/** Leaves these rows of _series out of the latest results, whoever measured them. */
-export function forgetSeries(sqlite: Sqlite, rows: readonly number[]): void {
-  // A result from before _current was kept has no row there.
-  for (const row of rows)
-    sqlite.run(
-      'INSERT INTO _current VALUES (?, 0, -1, 0, NULL, NULL, 1) ON CONFLICT (series) DO UPDATE SET is_retired = 1',
-      row,
-    );
-}
-
-/** When each retired series of a watcher was last measured, by its id. */
-export function readRetired(sqlite: Sqlite, watcher: string): Map<string, number> {
-  const from = 'FROM _current c CROSS JOIN _series s ON s.id = c.series WHERE is_retired = 1 AND watcher = ?';
-  return new Map(sqlite.selectTexts<[string, number]>(['s.key', 'c.at'], from, watcher));
+  return rows.flatMap(([row, file, written, json]) => {
+    const kept = JSON.parse(json ?? '{}');
+    const latest: Latest | undefined =
+      kept.result ?? fromHistory(sqlite, row, json === null ? undefined : kept);
+    if (!latest) return [];
+    const database = describedFromHere(written, file, sqlite.folder);
+    return [[database === written ? latest.series : `${latest.series} ${file}`, { ...latest, database }]];
+  });
 }
 
 type Text = string | null;
 type Figure = number | null;
-type Row = [number, number, number, Figure, Text, Figure, Text, Text, Text, Text, Figure, Text, Text];
+type Described = [string, Latest['kind'], string, Latest['unit'], Figure, Text];
+type Graded = [number, number, Figure, Text, Figure, Text, Text, Text, Text];
 
-const COLUMNS = [
-  ...['s.id', 'run.at', 'r.status', 'r.value', 'r.exact', 'r.ratio', 'r.message', 'limits.text'],
-  ...['template.text', 'r.figures', 'c.since', 'c.background', 'c.watcher'],
-];
-
-const LAST_RESULTS = `FROM _series s
-  CROSS JOIN _results r ON r.series = s.id AND (r.hour, r.nth) = (
-    SELECT hour, nth FROM _results CROSS JOIN _runs ON _runs.id = run
-    WHERE series = s.id AND hour = (SELECT max(hour) FROM _hours WHERE series = s.id)
-    ORDER BY at DESC, nth DESC LIMIT 1)
-  CROSS JOIN _runs run ON run.id = r.run
-  LEFT JOIN _texts limits ON limits.id = r.thresholds
-  LEFT JOIN _texts template ON template.id = r.template
-  LEFT JOIN _current c ON c.series = s.id
-  WHERE c.is_retired IS NOT 1 AND (c.at IS NULL OR c.at <= run.at)`;
-
-/** The latest result of every series that has not been retired. */
-export function readLatest(sqlite: Sqlite, folder: string): Latest[] {
-  const rows = new Map(sqlite.select<Row>(COLUMNS, LAST_RESULTS).map((row) => [row[0], row]));
-  return readSeries(sqlite, folder).flatMap((stored) => {
-    const row = rows.get(stored.row);
-    return row ? latestOf(stored, row) : [];
-  });
+/** The latest result of an older row is the last in its history. */
+function fromHistory(sqlite: Sqlite, row: number, background: Latest['background']): Latest | undefined {
+  const found = sqlite.row<[...Described, ...Graded]>(
+    [
+      's.key',
+      's.kind',
+      's.name',
+      's.unit',
+      'c.since',
+      'c.watcher',
+      'run.at',
+      'r.status',
+      'r.value',
+      'r.exact',
+      'r.ratio',
+      'r.message',
+      'limits.text',
+      'template.text',
+      'r.figures',
+    ],
+    `FROM _series s
+     CROSS JOIN _results r ON r.series = s.id AND r.hour = (SELECT max(hour) FROM _hours WHERE series = s.id)
+     CROSS JOIN _runs run ON run.id = r.run
+     LEFT JOIN _texts limits ON limits.id = r.thresholds
+     LEFT JOIN _texts template ON template.id = r.template
+     LEFT JOIN _current c ON c.series = s.id
+     WHERE s.id = ? ORDER BY run.at DESC, r.nth DESC LIMIT 1`,
+    row,
+  );
+  if (!found) return undefined;
+  const [series, kind, name, unit, since, watcher, ...graded] = found;
+  const [at, status, value, exact, ratio, message, thresholds, template, figures] = graded;
+  return {
+    ...{ series, kind, name, database: '', unit, value, ratio, message, background, at, since },
+    status: STATUSES[status] ?? 'error',
+    exactValue: exact ?? value?.toString() ?? null,
+    thresholds: thresholds ?? undefined,
+    details: unpackDetails(template, figures, { value, ratio }),
+    watcher: watcher ?? undefined,
+  };
 }
 
-function latestOf(stored: StoredSeries, row: Row): Latest {
-  const [
-    ,
-    at,
-    status,
-    value,
-    exact,
-    ratio,
-    message,
-    thresholds,
-    template,
-    figures,
-    since,
-    background,
-    watcher,
-  ] = row;
-  const { id, kind, name, database, unit } = stored;
-  return {
-    stored,
-    series: id,
-    kind,
-    name,
-    database,
-    unit,
-    status: STATUSES[status] ?? 'error',
-    value,
-    exactValue: exact ?? value?.toString() ?? null,
-    ratio,
-    thresholds: thresholds ?? undefined,
-    message,
-    details: unpackDetails(template, figures, { value, ratio }),
-    background: background === null ? undefined : JSON.parse(background),
-    at,
-    since,
-    watcher,
-  };
+const OF_MESSAGE = "id = (SELECT id FROM _outbox WHERE json_extract(json, '$.message.id') = ?)";
+
+/** Writes only what differs. */
+export function writeState(sqlite: Sqlite, before: State, after: State): void {
+  writeLatest(sqlite, before, after);
+  for (const [key, value] of changesOf(before.alerts, after.alerts)) {
+    if (value === undefined) sqlite.run('DELETE FROM _alerts WHERE key = ?', key);
+    else sqlite.run('REPLACE INTO _alerts VALUES (?, ?)', key, JSON.stringify(value));
+  }
+  for (const [id, row] of changesOf(before.outbox, after.outbox)) {
+    const cells = row ? [row.target, row.due, row.attempts, JSON.stringify(row.content)] : [];
+    if (!row) sqlite.run(`DELETE FROM _outbox WHERE ${OF_MESSAGE}`, id);
+    else if (!before.outbox.has(id)) sqlite.run('INSERT INTO _outbox VALUES (NULL, ?, ?, ?, ?)', ...cells);
+    else
+      sqlite.run(
+        `UPDATE _outbox SET target = ?, due = ?, attempts = ?, json = ? WHERE ${OF_MESSAGE}`,
+        ...cells,
+        id,
+      );
+  }
+  if (after.silences === before.silences) return;
+  sqlite.run('DELETE FROM _silences');
+  sqlite.insertAll(
+    'INSERT INTO _silences',
+    after.silences.map(({ pattern, reason, since, until }) => [null, pattern, reason, since, until]),
+  );
+}
+
+function writeLatest(sqlite: Sqlite, before: State, after: State): void {
+  const changes = changesOf(before.latest, after.latest);
+  const fresh = changes.flatMap(([, latest]) => latest ?? []);
+  sqlite.insertAll(
+    'REPLACE INTO _current',
+    enter(sqlite, fresh).map(({ series, observation: result }) => [
+      ...[series, result.at, STATUSES.indexOf(result.status), result.since ?? result.at],
+      ...[JSON.stringify({ result }), result.watcher ?? null, 0],
+    ]),
+  );
+  for (const [key] of changes.filter(([, latest]) => !latest)) {
+    const { series: id = key, database = '' } = before.latest.get(key) ?? {};
+    const row = rowOf(sqlite, { id, database });
+    if (row !== undefined) sqlite.run('REPLACE INTO _current VALUES (?, 0, 0, 0, NULL, NULL, 1)', row);
+  }
 }

@@ -1,11 +1,12 @@
-import type { Observation } from '../observation.js';
-import { batchesOf, type Sqlite } from './database.js';
+import type { NewRun } from '../index.js';
+import { HOUR_MS } from '../summary.js';
+import { batchesOf } from './batches.js';
+import type { Sqlite } from './database.js';
 import { packDetails } from './details.js';
 import { forgetHoursBefore, writeHours } from './hours.js';
 import { OpenHour } from './open-hours.js';
-import { HOUR_MS, hourOf, STATUSES } from './schema.js';
+import { hourOf, STATUSES } from './schema.js';
 import { type Entry, enter } from './series.js';
-import { writeCurrent } from './state.js';
 
 interface Run {
   readonly id: number;
@@ -15,23 +16,16 @@ interface Run {
 
 const finite = (value: number | null) => (Number.isFinite(value) ? value : null);
 
-/** Adds a run's results, and brings the summaries of their hour up to date. */
-export function writeRun(
-  sqlite: Sqlite,
-  folder: string,
-  at: number,
-  observations: readonly Observation[],
-  watcher?: string,
-): void {
+/** Adds a run's results to the history, and brings the summaries of their hour up to date. */
+export function writeRun(sqlite: Sqlite, { at, results }: NewRun): void {
   const run = {
     id: sqlite.insert('INSERT INTO _runs (at) VALUES (?)', at),
     hour: hourOf(at),
     textId: textIds(sqlite),
   };
-  const entries = enter(sqlite, folder, observations);
+  const entries = enter(sqlite, results);
   // A few at a time, so that memory does not grow with the results that their hour already holds.
   for (const batch of batchesOf(entries)) writeResults(sqlite, run, batch);
-  writeCurrent(sqlite, at, entries, watcher);
   sqlite.insertAll(
     'REPLACE INTO _notes',
     entries
@@ -66,15 +60,18 @@ function writeResults(sqlite: Sqlite, { id: run, hour, textId }: Run, entries: r
   writeHours(sqlite, hour, open.save());
 }
 
-/** Deletes the hours that ended by then, whole, so that each summary still agrees with its results. */
-export function forgetBefore(sqlite: Sqlite, time: number): void {
+/** Deletes the hours that ended by then, whole, so that each summary still agrees with its results. Tells whether a series ended. */
+export function forgetBefore(sqlite: Sqlite, time: number): boolean {
   const hour = hourOf(time);
   for (const table of ['_results', '_open_hours']) sqlite.run(`DELETE FROM ${table} WHERE hour < ?`, hour);
   forgetHoursBefore(sqlite, hour);
   sqlite.run('DELETE FROM _runs WHERE at < ?', hour * HOUR_MS);
-  sqlite.run('DELETE FROM _series WHERE NOT EXISTS (SELECT 1 FROM _hours WHERE series = _series.id)');
+  const ended = sqlite.run(
+    'DELETE FROM _series WHERE NOT EXISTS (SELECT 1 FROM _hours WHERE series = _series.id)',
+  );
   for (const table of ['_notes', '_current'])
     sqlite.run(`DELETE FROM ${table} WHERE series NOT IN (SELECT id FROM _series)`);
+  return ended > 0;
 }
 
 function textIds(sqlite: Sqlite): (text: string) => number {

@@ -5,14 +5,9 @@ import manifest from '../../../package.json' with { type: 'json' };
 import { fileFault, readText } from '../../config/sources.js';
 import type { Environment } from '../../config/variables.js';
 import { fault } from '../../core/diagnostic.js';
-import type { CheckResult, Status } from '../../core/report.js';
+import type { Status } from '../../core/report.js';
 import { type Micros, parseInstant, UTC } from '../../core/time.js';
-import type { SourceTable } from './source.js';
-
-export interface SourceResult {
-  readonly source: SourceTable;
-  readonly check: CheckResult;
-}
+import type { SourceResult } from './source.js';
 
 export const DBT_STATUS: Readonly<Record<Status, string>> = {
   pass: 'pass',

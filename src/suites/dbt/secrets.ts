@@ -1,6 +1,7 @@
 import type { Environment } from '../../config/variables.js';
 import type { Diagnostic } from '../../core/diagnostic.js';
-import type { Report, Trace } from '../../core/report.js';
+import type { Report } from '../../core/report.js';
+import type { Result } from '../../measure/results.js';
 
 export const isSecret = (variable: string): boolean => variable.startsWith('DBT_ENV_SECRET_');
 
@@ -34,27 +35,36 @@ export function diagnosticWithoutSecrets(found: Diagnostic, env: Environment): D
   };
 }
 
-export function traceWithoutSecrets({ sql, unreachable, parents }: Trace, env: Environment): Trace {
-  const hide = (text?: string) => text && hideSecrets(text, env);
-  return { sql: hide(sql), unreachable: hide(unreachable), parents };
-}
-
 /** A profile's host, user or database may be a secret, and engines repeat them in their errors. */
-export function reportWithoutSecrets(report: Report, env: Environment): Report {
+export function resultWithoutSecrets(
+  { check, database, sql, fault, ...rest }: Result,
+  env: Environment,
+): Result {
   const hide = (text: string) => hideSecrets(text, env);
   return {
-    ...report,
-    connections: Object.fromEntries(
-      Object.entries(report.connections).map(([name, text]) => [name, hide(text)]),
-    ),
-    checks: report.checks.map((check) => ({
+    ...rest,
+    database: hide(database),
+    sql: sql && hide(sql),
+    fault: fault && diagnosticWithoutSecrets(fault, env),
+    check: {
       ...check,
       measuredTable: check.measuredTable && hide(check.measuredTable),
       arguments: hide(check.arguments),
       columns: check.columns.map(hide),
       filter: check.filter && hide(check.filter),
       message: check.message && hide(check.message),
-    })),
+    },
+  };
+}
+
+export function reportWithoutSecrets(report: Report, env: Environment): Report {
+  const connections = Object.entries(report.connections).map(([name, text]) => [
+    name,
+    hideSecrets(text, env),
+  ]);
+  return {
+    ...report,
+    connections: Object.fromEntries(connections),
     diagnostics: report.diagnostics.map((found) => diagnosticWithoutSecrets(found, env)),
   };
 }

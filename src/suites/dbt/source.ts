@@ -1,4 +1,5 @@
 import type { Context, Diagnostic } from '../../core/diagnostic.js';
+import type { Result } from '../../measure/results.js';
 
 export type Period = 'minute' | 'hour' | 'day';
 
@@ -49,4 +50,8 @@ export interface SourceTable {
   readonly place: Required<Pick<Context, 'file' | 'span'>>;
   /** Why it cannot be checked: a template that cannot be rendered spoils this source alone. */
   readonly fault?: Diagnostic;
+}
+
+export interface SourceResult extends Result {
+  readonly source: SourceTable;
 }

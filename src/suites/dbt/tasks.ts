@@ -3,6 +3,7 @@ import { bindCondition } from '../../binder/expressions.js';
 import { type PlacedTable, rowsOf } from '../../binder/metric-input.js';
 import { rootScope } from '../../binder/queries.js';
 import { scopeColumns } from '../../binder/scope.js';
+import type { Environment } from '../../config/variables.js';
 import type { Connection } from '../../connections/connection.js';
 import type { Server } from '../../connections/server.js';
 import type { Tables } from '../../connections/tables.js';
@@ -24,13 +25,14 @@ import { BOOLEAN, isNumber, isTime, typeLabel, UNKNOWN, ZONED } from '../../sql/
 import { ageingBy } from './calendar.js';
 import { refusingOtherNumbers } from './epochs.js';
 import { nameOf, writtenPath } from './relation.js';
-import type { SourceTable } from './source.js';
+import { resultWithoutSecrets } from './secrets.js';
+import type { SourceResult, SourceTable } from './source.js';
 import { expectationsOf } from './thresholds.js';
 
 const SITE = { namespace: {} };
 
 /** A source is a FRESHNESS check whose column and filter are the user's own SQL. */
-export function taskOf(source: SourceTable, connection: Connection): Task {
+export function taskOf(source: SourceTable, connection: Connection, env: Environment): Task<SourceResult> {
   const { loadedAtField: field, loadedAtQuery: query, criteria } = source;
   return {
     connection,
@@ -46,6 +48,7 @@ export function taskOf(source: SourceTable, connection: Connection): Task {
     expectations: expectationsOf(source),
     place: source.place,
     bind: (tables) => bindSource(source, connection, tables),
+    complete: (result) => ({ ...resultWithoutSecrets(result, env), source }),
   };
 }
 

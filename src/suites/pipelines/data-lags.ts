@@ -1,12 +1,11 @@
 import { type PlacedTable, rowsOf } from '../../binder/metric-input.js';
 import type { PipelineSettings } from '../../config/pipelines.js';
 import { latest, type Micros, SECOND } from '../../core/time.js';
-import type { Asker } from '../../measure/prober.js';
 import { instantOf, isBefore, isFrom, latestOf, startOfFuture } from '../../metrics/latest.js';
-import { TIMES } from '../../metrics/metric.js';
+import { probe } from '../../metrics/measurement.js';
+import { type Measurement, type Reading, TIMES, type Values } from '../../metrics/metric.js';
 import { keep } from '../../metrics/passes.js';
 import { or, rowCount } from '../../sql/build.js';
-import type { Probe } from '../../sql/probe.js';
 import { columnNamed } from './names.js';
 
 /** What a pipeline's own table shows. A time is null when no row has one that is not in the future. */
@@ -29,6 +28,7 @@ function columnsOf(table: PlacedTable, { eventTime, ingestTime, watermark }: Pip
     const column = columnNamed(table, name.text, TIMES, `It is named under ${key} in dmf.yml.`);
     const start = key === 'event_time' && watermark ? now - BigInt(watermark.toFixed(0)) * SECOND : undefined;
     return {
+      key,
       column,
       zone,
       whole,
@@ -37,42 +37,38 @@ function columnsOf(table: PlacedTable, { eventTime, ingestTime, watermark }: Pip
   });
 }
 
-/** Binds now and measures when called, so that the probes of all pipelines can be planned together. */
-export function bindDataTimes(table: PlacedTable, settings: PipelineSettings, boundAt: Micros) {
+/** Only a table with rows in the future pays for a second round. */
+export function measureDataTimes(
+  table: PlacedTable,
+  settings: PipelineSettings,
+  boundAt: Micros,
+  read: (data: DataTimes) => Reading,
+): Measurement {
   const columns = columnsOf(table, settings, boundAt);
-  return async (prober: Asker): Promise<DataTimes> => {
-    const ask = async (probe: Probe) => {
-      const { values, now } = await prober.ask(probe);
-      return { value: [...values.values()][0] ?? null, now };
-    };
-    const newest = async (side: Column) => {
-      const { value, now } = await ask(latestOf(side));
-      return { side, now, time: value && instantOf(value, side) };
-    };
-
-    const first = await Promise.all(columns.map(newest));
-    const now = latest(first.map((found) => found.now));
-    const future = startOfFuture(now);
-    const ahead = first.filter(({ time }) => time !== null && time >= future);
-    const [any] = ahead;
-    // Only a table with rows in the future pays for a second look.
-    const [counted, ...past] = await Promise.all([
-      any &&
-        ask({
-          rows: keep(any.side.whole, or(...ahead.map(({ side }) => isFrom(side, future)))),
-          aggregate: rowCount(),
-        }),
-      ...first.map((found) =>
-        ahead.includes(found)
-          ? newest({ ...found.side, rows: keep(found.side.rows, isBefore(found.side, future)) })
-          : found,
-      ),
-    ]);
-    return {
-      event: past[0]?.time ?? null,
-      ingest: past[1]?.time,
-      future: counted && { rows: Number(counted.value), latest: latest(ahead.map(({ time }) => time ?? 0n)) },
-      now,
-    };
+  const newest = (sides: readonly Column[]) =>
+    Object.fromEntries(sides.map((side) => [side.key, latestOf(side)]));
+  const timeOf = (values: Values, side: Column) => {
+    const value = values[side.key];
+    return value ? instantOf(value, side) : null;
   };
+  return probe(newest(columns), (first, now) => {
+    const start = startOfFuture(now);
+    const ahead = columns.filter((side) => (timeOf(first, side) ?? 0n) >= start);
+    const finish = (values: Values, future?: DataTimes['future']) => {
+      const [event = null, ingest] = columns.map((side) => timeOf(values, side));
+      return read({ event, ingest, future, now });
+    };
+    if (!ahead[0]) return finish(first);
+    const count = {
+      rows: keep(ahead[0].whole, or(...ahead.map((side) => isFrom(side, start)))),
+      aggregate: rowCount(),
+    };
+    const past = ahead.map((side) => ({ ...side, rows: keep(side.rows, isBefore(side, start)) }));
+    return probe({ ...newest(past), count }, (second) =>
+      finish(
+        { ...first, ...second },
+        { rows: Number(second.count), latest: latest(ahead.map((side) => timeOf(first, side) ?? 0n)) },
+      ),
+    );
+  });
 }

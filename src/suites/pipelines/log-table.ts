@@ -13,7 +13,7 @@ import type { Rows } from '../../sql/probe.js';
 import { addSeconds, asTime } from '../../sql/time.js';
 import type { Expr } from '../../sql/tree.js';
 import { NAIVE } from '../../sql/types.js';
-import type { StoredHour } from '../../store/sqlite/hours.js';
+import type { StoredHour } from '../../store/index.js';
 import { startsOf } from '../../trend/window.js';
 import type { RunOptions, Workspace } from '../sql/index.js';
 import { columnNamed, missingTable, siteOf, tableNamed } from './names.js';

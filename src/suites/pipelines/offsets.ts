@@ -1,6 +1,6 @@
 import { SECONDS_IN } from '../../core/duration.js';
 import { TOLERATED_LEAD } from '../../metrics/latest.js';
-import type { Extent } from '../../store/sqlite/read.js';
+import type { Extent } from '../../store/index.js';
 
 // A time written in one zone and read in another is off by a constant. These tell when a number looks like one.
 
@@ -32,12 +32,12 @@ const FEWEST_PAST_LAGS = 3;
 export function offsetFloor(
   { count, least, first }: Extent,
   lag: number,
-  now: Date,
+  now: number,
   sla: number,
 ): number | undefined {
   if (count < FEWEST_PAST_LAGS) return undefined;
   // A stalled pipeline's lag grows as fast as time passes, and its least lag is only where we began to look.
-  const hasLoaded = lag - first.value * minute < (now.getTime() - first.at.getTime()) / 1000 / 2;
+  const hasLoaded = lag - first.value * minute < (now - first.at) / 1000 / 2;
   const floor = Math.min(least * minute, lag);
   const fits = (offset: number) =>
     floor >= offset - TOLERATED_LEAD && floor <= offset + Math.min(sla, 15 * minute);

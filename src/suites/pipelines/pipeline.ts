@@ -2,6 +2,7 @@ import type { PipelineSettings } from '../../config/pipelines.js';
 import type { Diagnostic } from '../../core/diagnostic.js';
 import type { Exact } from '../../core/exact.js';
 import type { Member } from '../../core/report.js';
+import type { Result } from '../../measure/results.js';
 import type { DataTimes } from './data-lags.js';
 import type { RunRecord } from './metadata.js';
 
@@ -9,20 +10,13 @@ import type { RunRecord } from './metadata.js';
 export interface Facts {
   readonly id: string;
   readonly name: string;
-  /** The connection that it is known by, and that connection's engine, host and database. */
-  readonly connection: string;
-  readonly database: string;
   readonly settings?: PipelineSettings;
   readonly record?: RunRecord;
-  /** The id of its metadata table. */
-  readonly family?: string;
   /** Where it had a row there at an earlier run, and has none now. */
   readonly missing?: Member;
   /** Its tables of which the login sees only some rows. */
   readonly restrictedTables?: readonly string[];
   readonly data?: DataTimes;
-  /** The queries that its lags come from. */
-  readonly sql?: readonly string[];
   /** Why its table could not be measured. */
   readonly fault?: Diagnostic;
 }
@@ -56,7 +50,7 @@ export interface Lags {
   readonly lead?: Exact;
 }
 
-export interface Pipeline extends Facts {
+export interface Diagnosis extends Facts {
   readonly owner: string | null;
   /** In seconds, as is `criticalLag`. Null when it is missing or 0. */
   readonly sla: Exact | null;
@@ -64,8 +58,15 @@ export interface Pipeline extends Facts {
   readonly tier: 'realtime' | 'hourly' | 'daily' | null;
   readonly lags: Lags;
   readonly ratio: Exact | null;
-  readonly status: 'OK' | 'WARN' | 'CRITICAL';
   readonly findings: readonly FindingKind[];
   /** The offset, in seconds, that its stored lags never fall below. */
   readonly floor?: number;
+}
+
+export interface Pipeline extends Diagnosis {
+  readonly status: 'OK' | 'WARN' | 'CRITICAL';
+}
+
+export interface PipelineResult extends Result {
+  readonly pipeline: Pipeline;
 }

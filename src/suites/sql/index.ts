@@ -1,3 +1,4 @@
 export { Workspace } from '../../connections/workspace.js';
+export type { RunOptions } from '../../measure/suite.js';
 export { lintOffline } from '../../script/prepare.js';
-export { type RunOptions, Session } from './session.js';
+export { Session } from './session.js';

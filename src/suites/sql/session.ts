@@ -10,10 +10,10 @@ import {
   isError,
   located,
 } from '../../core/diagnostic.js';
-import { createReport, type QueryResult, type Report } from '../../core/report.js';
+import type { QueryResult } from '../../core/report.js';
 import type { Source } from '../../core/span.js';
 import { engineNamed } from '../../dialects/index.js';
-import { type MeasureOptions, measureTasks } from '../../measure/index.js';
+import type { RunOptions, Suite } from '../../measure/suite.js';
 import { parseTableName } from '../../parser/index.js';
 import { type Check, describeCheck, describeExpectation } from '../../script/check.js';
 import { prepare, type Script } from '../../script/prepare.js';
@@ -28,11 +28,6 @@ import { resolveChecks } from './resolve.js';
 import { selectChecks } from './selection.js';
 import { ScriptTables } from './tables.js';
 import { taskOf } from './tasks.js';
-
-export interface RunOptions extends MeasureOptions {
-  readonly signal?: AbortSignal;
-  readonly select?: readonly string[];
-}
 
 const NOTHING_TO_RUN = diagnostic(
   'nothing-to-run',
@@ -54,18 +49,32 @@ export class Session {
 
   constructor(private readonly workspace: Workspace) {}
 
-  /** Checks the whole input, executes it in order, then measures every association. */
-  run(sources: readonly Source[], options: RunOptions = {}): Promise<Report> {
-    return this.perform(sources, options, 'all');
-  }
+  /** Checks the whole input, executes it in order, then measures every association, or those that it adds or changes. */
+  suite(sources: readonly Source[], which: 'all' | 'changed' = 'all'): Suite {
+    const { workspace, state } = this;
+    return {
+      load: async (run, { diagnostics, queries }, options) => {
+        const before = new Set<Check>(which === 'changed' ? state.associations.all : []);
+        const script = prepare(sources, state, (statement, site) => guard(workspace, statement, site));
+        diagnostics.push(...script.diagnostics);
+        if (diagnostics.some(isError)) return undefined;
 
-  /** Like `run`, but measures only the associations that these statements add or change. */
-  enter(sources: readonly Source[], options: RunOptions = {}): Promise<Report> {
-    return this.perform(sources, options, 'changed');
-  }
+        const added = script.outcome.associations.all.filter((check) => !before.has(check));
+        const selection = await selectChecks(added, options.select, run);
+        diagnostics.push(...selection.diagnostics);
+        if (diagnostics.some(isError)) return undefined;
 
-  evaluate(options: RunOptions = {}): Promise<Report> {
-    return this.run([], options);
+        const tables = new ScriptTables(run, state, options.history);
+        await this.executeAll(script, tables, queries);
+        const checks = await resolveChecks(run, selection.checks, options.history);
+        const isIdle = which === 'all' && !script.steps.some(({ statement }) => doesWork(statement));
+        return {
+          tables,
+          tasks: checks.map((check) => taskOf(workspace, check, options)),
+          whenEmpty: isIdle ? NOTHING_TO_RUN : undefined,
+        };
+      },
+    };
   }
 
   async lint(sources: readonly Source[], options: RunOptions = {}): Promise<Diagnostic[]> {
@@ -141,60 +150,6 @@ export class Session {
 
   private during<Result>({ signal }: RunOptions, work: (run: Run) => Promise<Result>): Promise<Result> {
     return Run.during(this.workspace, signal, work);
-  }
-
-  private perform(
-    sources: readonly Source[],
-    options: RunOptions,
-    which: 'all' | 'changed',
-  ): Promise<Report> {
-    return this.during(options, async (run) => {
-      const diagnostics: Diagnostic[] = [];
-      const queries: QueryResult[] = [];
-      const report = (checks?: Report['checks']) =>
-        createReport({
-          measuredAt: run.measuredAt,
-          connections: run.connections,
-          checks,
-          queries,
-          diagnostics: [...diagnostics, ...run.notices],
-        });
-      try {
-        const before = new Set<Check>(which === 'changed' ? this.state.associations.all : []);
-        const script = prepare(sources, this.state, (statement, site) =>
-          guard(this.workspace, statement, site),
-        );
-        diagnostics.push(...script.diagnostics);
-        if (diagnostics.some(isError)) return report();
-
-        const selection = await selectChecks(
-          script.outcome.associations.all.filter((check) => !before.has(check)),
-          options.select,
-          run,
-        );
-        const isIdle = which === 'all' && !script.steps.some(({ statement }) => doesWork(statement));
-        diagnostics.push(...selection.diagnostics);
-        if (diagnostics.some(isError)) return report();
-
-        const tables = new ScriptTables(run, this.state, options.history);
-        await this.executeAll(script, tables, queries);
-        const measured = await measureTasks(
-          tables,
-          (await resolveChecks(run, selection.checks, options.history)).map((check) =>
-            taskOf(this.workspace, check, options),
-          ),
-          options,
-        );
-        diagnostics.push(
-          ...measured.diagnostics,
-          ...(isIdle && measured.checks.length === 0 ? [NOTHING_TO_RUN] : []),
-        );
-        return report(measured.checks);
-      } catch (error) {
-        diagnostics.push(...diagnosticsOf(error));
-        return report();
-      }
-    });
   }
 
   /** The first statement to fail ends it; those before it keep their effect. */

@@ -85,24 +85,23 @@ export class ScriptTables extends Tables {
         },
       ];
     if (check.isSuspended) return [];
-    const { checks: results } = await measureTasks(this, [task], { history: this.history });
+    const { results } = await measureTasks(this, [task], { history: this.history });
     const at = new Date(this.run.measuredAt);
-    const stored =
-      shows === 'history'
-        ? await this.history?.values(
-            results.map(({ id }) => id),
-            at,
-          )
-        : undefined;
-    return results.flatMap((result) => [
-      ...(stored?.get(result.id) ?? []).map((past) => ({
-        check,
-        id: result.id,
-        at: past.at,
-        result: { ...result, exactValue: String(past.value) },
-      })),
-      { check, id: result.id, at, result },
-    ]);
+    const subjects = results.map(async ({ check: result, database }) => {
+      const { id } = result;
+      const stored =
+        shows === 'history' ? await this.history?.store.points({ id, database }, 0, at.getTime()) : [];
+      const past = (stored ?? [])
+        .filter(({ value, status }) => value !== null && status !== 'error')
+        .map((point) => ({
+          check,
+          id,
+          at: new Date(point.at),
+          result: { ...result, exactValue: String(point.value) },
+        }));
+      return [...past, { check, id, at, result }];
+    });
+    return (await Promise.all(subjects)).flat();
   }
 
   private async load(label: string, view: View, checks: readonly Check[]): Promise<PlacedTable> {

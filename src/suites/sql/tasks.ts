@@ -17,6 +17,7 @@ import type { Input, Memory, Metric } from '../../metrics/metric.js';
 import { type Check, checkKey, describeCheck, isOnSchema, sensitivityOf } from '../../script/check.js';
 import { siteOfBody } from '../../script/custom-metrics.js';
 import { type Site, tableLabel } from '../../script/site.js';
+import type { Rows } from '../../sql/probe.js';
 import { isTime } from '../../sql/types.js';
 import { keyOf } from '../../sql/walk.js';
 
@@ -47,16 +48,26 @@ export function taskOf(
   const identity = identityOf(workspace, check);
   const table = target.name.kind === 'name' ? target.name.parts.at(-1)?.name : undefined;
 
+  let note: unknown;
   /** Only metrics of the whole table look back, so no other check opens the store before it is graded. */
   async function recall(): Promise<Memory | undefined> {
     if (!history || association.metric.columns.length > 0 || metric === ROW_COUNT) return undefined;
-    const id = idOf(identity);
-    return { noted: await history.noted(id), note: (fact) => history.note(id, fact) };
+    const noted = await history.store.note({
+      id: idOf(identity),
+      database: identity.connection.target.description,
+    });
+    return {
+      noted,
+      note(fact) {
+        note = fact;
+      },
+    };
   }
 
   return {
     ...identity,
-    origin: origin && table ? { id: idOf(identityOf(workspace, origin)), table, missing } : undefined,
+    member:
+      origin && table ? { family: idOf(identityOf(workspace, origin)), key: [table], missing } : undefined,
     subject: { ...describeCheck(check), unit: metric.unit ?? null },
     expectations: expectations.map((expectation) => ({ ...expectation, name: expectation.name.name })),
     grouping: grouping && { columns: grouping.columns.map(({ name }) => name), limit: grouping.limit },
@@ -64,10 +75,13 @@ export function taskOf(
     place: { file: site.file, span },
     judgesEmptiness: metric === ROW_COUNT && expectations.length > 0,
     bind: async (tables) =>
-      bindCheck(tables, check, {
-        memory: await recall(),
-        countsDistinctFaster: !isUnpacked && identity.connection.engine.countsDistinctFaster,
-      }),
+      missing
+        ? undefined
+        : bindCheck(tables, check, {
+            memory: await recall(),
+            countsDistinctFaster: !isUnpacked && identity.connection.engine.countsDistinctFaster,
+          }),
+    complete: (result) => (result.check.group ? result : { ...result, note }),
   };
 }
 
@@ -101,7 +115,7 @@ export async function bindCheck(
   tables: Tables,
   check: Check,
   more: Pick<Input, 'memory' | 'countsDistinctFaster'> = {},
-): Promise<BoundTask | undefined> {
+): Promise<(BoundTask & { readonly rows: Rows }) | undefined> {
   const { target, association, site } = check;
   const { reference } = association.metric;
   // Both are asked at once, so that they share a catalogue query.

@@ -4,10 +4,9 @@ import { Run } from '../../../connections/run.js';
 import { Tables } from '../../../connections/tables.js';
 import type { Workspace } from '../../../connections/workspace.js';
 import { type Diagnostic, DmfError, isError } from '../../../core/diagnostic.js';
-import { createReport, type Report } from '../../../core/report.js';
 import type { Source } from '../../../core/span.js';
 import type { History } from '../../../measure/history.js';
-import { measureTasks } from '../../../measure/index.js';
+import { type Measured, measureSuite, type RunOptions, type Suite } from '../../../measure/suite.js';
 import { type Check, checkKey } from '../../../script/check.js';
 import { prepare, type Script } from '../../../script/prepare.js';
 import { tableKey } from '../../../script/site.js';
@@ -16,7 +15,6 @@ import { keyOf } from '../../../sql/walk.js';
 import { guard } from '../guard.js';
 import { needsResolving, resolveChecks } from '../resolve.js';
 import { selectChecks } from '../selection.js';
-import type { RunOptions } from '../session.js';
 import { taskOf } from '../tasks.js';
 import { type Batch, batchesOf } from './batches.js';
 import { changeSignal, fileSignal } from './change-signal.js';
@@ -62,21 +60,24 @@ export class WatchedScript {
     });
   }
 
-  measure(batch: Batch, options: RunOptions): Promise<Report> {
-    return this.during(batch, options, async (tables, ready) => {
-      const { run } = tables;
-      const tasks = (await this.checksOf(run, batch, options.history))
-        .map((check) => taskOf(this.workspace, check, options))
-        .map((task) => ({ ...task, bind: () => ready.then(() => task.bind(tables)) }));
-      const measured = await measureTasks(tables, tasks, options);
-      return createReport({ ...measured, measuredAt: run.measuredAt, connections: run.connections });
-    });
+  measure(batch: Batch, options: RunOptions): Promise<Measured> {
+    const suite: Suite = {
+      load: async (run) => {
+        const { tables, ready } = await this.prepare(batch, run);
+        const tasks = (await this.checksOf(run, batch, options.history))
+          .map((check) => taskOf(this.workspace, check, options))
+          .map((task) => ({ ...task, bind: () => ready.then(() => task.bind(tables)) }));
+        return { tables, tasks };
+      },
+    };
+    return this.exclusively(batch, () => measureSuite(this.workspace, suite, options));
   }
 
-  changeSignal(batch: Batch, options: RunOptions): Promise<string> {
-    return this.during(batch, options, async (tables, ready) => {
+  changeSignal(batch: Batch, { signal }: RunOptions): Promise<string> {
+    const read = async (run: Run) => {
+      const { tables, ready } = await this.prepare(batch, run);
       await ready;
-      const checks = await this.checksOf(tables.run, batch);
+      const checks = await this.checksOf(run, batch);
       const distinct = new Map(
         checks.map((check) => [keyOf(tableKey(check.target.name, check.site)), check]),
       );
@@ -86,31 +87,28 @@ export class WatchedScript {
       // A view's row count would miss a file that was written anew with as many rows.
       const mayBeView = checks.some(({ target, site }) => !dataFileOf(this.workspace, target.name, site));
       const files = mayBeView && batch.connection.target.isScratch ? this.setUp.viewedFiles : [];
-      return (await Promise.all([...signals, ...files.map((file) => fileSignal(tables.run, file))])).join(
-        '\n',
-      );
-    });
+      return (await Promise.all([...signals, ...files.map((file) => fileSignal(run, file))])).join('\n');
+    };
+    return this.exclusively(batch, () => Run.during(this.workspace, signal, read));
+  }
+
+  private isSetUpFor({ connection }: Batch): boolean {
+    return connection.name === this.workspace.settings.current;
   }
 
   /** `ready` rejects when the batch's database could not be set up. */
-  private during<Result>(
-    { connection }: Batch,
-    { signal }: RunOptions,
-    work: (tables: Tables, ready: Promise<void>) => Promise<Result>,
-  ): Promise<Result> {
-    const isWritten = connection.name === this.workspace.settings.current;
-    const hasViews = isWritten && this.setUp.viewedFiles.length > 0;
-    const start = () =>
-      Run.during(this.workspace, signal, async (run) => {
-        const tables = new Tables(run);
-        const ready = isWritten
-          ? this.setUp.finish(tables).then(() => this.setUp.renewFileViews(tables))
-          : Promise.resolve();
-        await Promise.allSettled([ready]);
-        return work(tables, ready);
-      });
-    // Two runs cannot both have the views point at their own readings.
-    return hasViews ? this.inTurn(start) : start();
+  private async prepare(batch: Batch, run: Run) {
+    const tables = new Tables(run);
+    const ready = this.isSetUpFor(batch)
+      ? this.setUp.finish(tables).then(() => this.setUp.renewFileViews(tables))
+      : Promise.resolve();
+    await Promise.allSettled([ready]);
+    return { tables, ready };
+  }
+
+  /** Two runs cannot both have the views of files point at their own readings. */
+  private exclusively<Value>(batch: Batch, work: () => Promise<Value>): Promise<Value> {
+    return this.isSetUpFor(batch) && this.setUp.viewedFiles.length > 0 ? this.inTurn(work) : work();
   }
 
   /** A table's own check takes on the expectations of its schema's, whichever batch that one is in. */

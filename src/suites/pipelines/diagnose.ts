@@ -5,7 +5,7 @@ import { type Micros, SECOND } from '../../core/time.js';
 import { TOLERATED_LEAD } from '../../metrics/latest.js';
 import type { RunRecord } from './metadata.js';
 import { leadFitsZone } from './offsets.js';
-import type { Facts, FindingKind, Lag, Lags, Pipeline } from './pipeline.js';
+import type { Diagnosis, Facts, FindingKind, Lag, Lags } from './pipeline.js';
 
 const DEFAULTS = { criticalRatio: '1.5', realtime: 5 * SECONDS_IN.minute, daily: 12 * SECONDS_IN.hour };
 
@@ -13,14 +13,6 @@ const DEFAULTS = { criticalRatio: '1.5', realtime: 5 * SECONDS_IN.minute, daily:
 const SUCCEEDED = /^\s*(success|succeeded)\s*$/i;
 const FAILED = /^\s*(error|failed|failure)\s*$/i;
 const RUNNING = /^\s*running\s*$/i;
-
-const AT_LEAST_WARN: readonly FindingKind[] = [
-  'empty_load',
-  'future_timestamps',
-  'no_sla',
-  'row_missing',
-  'rows_hidden',
-];
 
 const largest = (values: readonly Exact[]) => values.toSorted((one, other) => other.comparedTo(one))[0];
 
@@ -84,48 +76,24 @@ function findingsOf(
   return (Object.keys(holds) as FindingKind[]).filter((kind) => holds[kind]);
 }
 
-function tierOf(sla: Exact, { realtime, daily }: PipelinesSettings['tiers']): Pipeline['tier'] {
+function tierOf(sla: Exact, { realtime, daily }: PipelinesSettings['tiers']): Diagnosis['tier'] {
   if (sla.lte(realtime ?? DEFAULTS.realtime)) return 'realtime';
   return sla.gte(daily ?? DEFAULTS.daily) ? 'daily' : 'hourly';
 }
 
-export function grade(facts: Facts, { criticalRatio, tiers }: PipelinesSettings): Pipeline {
+export function diagnose(facts: Facts, { criticalRatio, tiers }: PipelinesSettings): Diagnosis {
   const { settings, record, missing } = facts;
   const promised = settings?.sla ?? record?.sla ?? (missing?.sla ? exact(missing.sla) : null);
   const sla = promised?.isFinite() && promised.gt(0) ? promised : null;
-  const criticalLag = sla?.times(criticalRatio ?? DEFAULTS.criticalRatio) ?? null;
   const lags = lagsOf(facts);
-  const findings = findingsOf(facts, lags, sla);
-  const { graded } = lags;
-
-  let status: Pipeline['status'] = 'OK';
-  const isCritical =
-    findings.includes('no_data') || missing?.wasFailing || (criticalLag && graded?.gt(criticalLag));
-  if (isCritical) status = 'CRITICAL';
-  else if ((sla && graded?.gt(sla)) || findings.some((kind) => AT_LEAST_WARN.includes(kind))) status = 'WARN';
-
-  const owner = settings?.owner ?? record?.owner ?? missing?.owner ?? null;
   return {
     ...facts,
-    owner,
+    owner: settings?.owner ?? record?.owner ?? missing?.owner ?? null,
     sla,
-    criticalLag,
+    criticalLag: sla?.times(criticalRatio ?? DEFAULTS.criticalRatio) ?? null,
     tier: sla && tierOf(sla, tiers),
     lags,
-    ratio: graded && sla && divide(graded, sla),
-    status,
-    findings,
+    ratio: lags.graded && sla && divide(lags.graded, sla),
+    findings: findingsOf(facts, lags, sla),
   };
-}
-
-/** No data is the worst freshness there is. Then comes the ratio, which lets seconds and days share a list. */
-export function worstFirst(pipelines: readonly Pipeline[]): Pipeline[] {
-  const rankOf = ({ lags, ratio }: Pipeline) =>
-    lags.graded === null ? Number.MAX_VALUE : (ratio?.toNumber() ?? -Number.MAX_VALUE);
-  return pipelines
-    .map((pipeline) => ({ pipeline, rank: rankOf(pipeline) }))
-    .sort(
-      (one, other) => Math.sign(other.rank - one.rank) || (one.pipeline.name < other.pipeline.name ? -1 : 1),
-    )
-    .map(({ pipeline }) => pipeline);
 }

@@ -1,33 +1,23 @@
 import type { PipelineSettings, PipelinesSettings } from '../../config/pipelines.js';
 import { homeOf, searchPathOf } from '../../connections/locate.js';
 import type { Tables } from '../../connections/tables.js';
-import {
-  type Diagnostic,
-  DmfError,
-  diagnostic,
-  diagnosticsOf,
-  fault,
-  notice,
-} from '../../core/diagnostic.js';
+import { type Diagnostic, DmfError, diagnostic, fault, notice } from '../../core/diagnostic.js';
 import { glob } from '../../core/glob.js';
 import type { Cell } from '../../core/report.js';
 import { didYouMean } from '../../core/suggest.js';
 import { missingMembers } from '../../measure/missing.js';
-import { Prober } from '../../measure/prober.js';
 import { idOf } from '../../measure/results.js';
-import { Tracer } from '../../measure/tracer.js';
 import { tableKey } from '../../script/site.js';
 import { ANY_PIPELINES } from '../../store/members.js';
 import type { RunOptions, Workspace } from '../sql/index.js';
-import { bindDataTimes } from './data-lags.js';
 import { METADATA_COLUMNS, METADATA_TABLE, readMetadata } from './metadata.js';
 import { missingTable, siteOf, tableNamed } from './names.js';
-import type { Facts } from './pipeline.js';
+import type { Listed } from './tasks.js';
 
 const EXPECTED = `A row for each pipeline is expected, with ${METADATA_COLUMNS.join(', ')}. Name another table with --metadata-table or pipelines.table, and map its columns under pipelines.columns in dmf.yml.`;
 
-/** Reads the metadata table, and measures the table of each chosen pipeline that has one. */
-export async function gather(tables: Tables, settings: PipelinesSettings, options: RunOptions) {
+/** The chosen pipelines: those of the metadata table, those of dmf.yml, and those that have just lost their row. */
+export async function listPipelines(tables: Tables, settings: PipelinesSettings, options: RunOptions) {
   const { workspace } = tables.run;
   const named = settings.table ?? { text: METADATA_TABLE };
   const [name, site] = [tableNamed(named), siteOf(named)];
@@ -67,27 +57,23 @@ export async function gather(tables: Tables, settings: PipelinesSettings, option
     options.select ?? [],
     named.text,
   );
-  const known = names.map((pipeline): Facts => {
-    const entry = settings.data.get(pipeline);
-    const { connection, key } = identityOf(pipeline);
-    return {
-      id: idOf({ connection, key }),
+  const listed = names.map(
+    (pipeline): Listed => ({
+      ...identityOf(pipeline),
       name: pipeline,
-      connection: connection.name,
-      database: connection.target.description,
-      settings: entry,
+      settings: settings.data.get(pipeline),
       record: records.get(pipeline),
       family,
       restrictedTables: table?.restrictedTables,
       missing: missing.get(pipeline),
-      sql: read ? [read.sql] : [],
-    };
-  });
+      sql: read?.sql,
+    }),
+  );
   const unclaimed = [...records.keys()].filter((pipeline) => !settings.data.has(pipeline));
   const diagnostics = table
-    ? known.flatMap((facts) => strayEntry(facts, unclaimed))
+    ? listed.flatMap((each) => strayEntry(each, unclaimed))
     : [notice(`There is no table ${METADATA_TABLE}, so there are no wall-clock lags`)];
-  return { facts: await withData(tables, known, options), diagnostics };
+  return { listed, diagnostics };
 }
 
 /** Undefined for a data file, and for a faulty name, which is told when the table is measured. */
@@ -117,7 +103,7 @@ function chosen(names: readonly string[], patterns: readonly string[], table: st
 }
 
 /** A misspelt entry would leave the real pipeline graded on its wall clock alone. */
-function strayEntry({ name, settings, record, missing }: Facts, unclaimed: readonly string[]): Diagnostic[] {
+function strayEntry({ name, settings, record, missing }: Listed, unclaimed: readonly string[]): Diagnostic[] {
   if (record || missing || !settings) return [];
   const hint = didYouMean(name, unclaimed);
   if (settings.sla && !hint) return [];
@@ -130,36 +116,4 @@ function strayEntry({ name, settings, record, missing }: Facts, unclaimed: reado
       severity: 'warning',
     },
   ];
-}
-
-async function bindData(tables: Tables, settings?: PipelineSettings) {
-  if (!settings?.table) return undefined;
-  const table = await tables.require(tableNamed(settings.table), siteOf(settings.table));
-  const server = await tables.run.server(tables.run.workspace.named(table.place.connection));
-  return { table, measure: bindDataTimes(table, settings, server.now()) };
-}
-
-/** A table that cannot be measured spoils only its own pipeline. */
-async function withData(
-  tables: Tables,
-  known: readonly Facts[],
-  { onProgress }: RunOptions,
-): Promise<Facts[]> {
-  const bindings = known.map((facts) => ({ facts, binding: bindData(tables, facts.settings) }));
-  await Promise.allSettled(bindings.map(({ binding }) => binding));
-  const prober = new Prober(tables.run);
-  let done = 0;
-  return Promise.all(
-    bindings.map(async ({ facts, binding }): Promise<Facts> => {
-      const tracer = new Tracer(tables.run, prober);
-      const found = await binding
-        .then(async (bound) => ({
-          data: await bound?.measure(tracer),
-          restrictedTables: [facts, bound?.table].flatMap((each) => each?.restrictedTables ?? []),
-        }))
-        .catch((error) => ({ fault: diagnosticsOf(error)[0] }));
-      onProgress?.(++done, known.length);
-      return { ...facts, ...found, sql: [...(facts.sql ?? []), ...tracer.sql] };
-    }),
-  );
 }

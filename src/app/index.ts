@@ -1,0 +1,116 @@
+// One run of a suite, for every command, the REPL and the API: measured, stored and alerted on.
+
+import { incidentsIn } from '../alerts/incident.js';
+import type { DeliveryStatus } from '../alerts/index.js';
+import { endIncidents } from '../alerts/track.js';
+import type { AlertSettings } from '../config/alerts.js';
+import type { Workspace } from '../connections/workspace.js';
+import { type Diagnostic, diagnostic, diagnosticsOf, isError } from '../core/diagnostic.js';
+import type { Result } from '../measure/results.js';
+import { type Measured, measureSuite, type RunOptions, type Suite } from '../measure/suite.js';
+import { BufferedState } from '../store/buffered.js';
+import type { State } from '../store/index.js';
+import { parentsOf } from '../store/observation.js';
+import { storeAt } from '../store/open.js';
+import { type JobIdentity, Recorder, type Recording } from './recorder.js';
+
+/** How a run is kept. */
+export interface Storage {
+  readonly path: string;
+  /** Nobody asked for the default store, so a fault of it is only a notice. */
+  readonly isDefault?: boolean;
+  readonly retain?: number;
+  /** Of a command, which may run again and again from cron. Its id starts with `command:`. */
+  readonly job?: JobIdentity;
+  /** A digest of all in the command line that decides what is checked. */
+  readonly scope?: string;
+  readonly alerts?: AlertSettings;
+}
+
+export interface Outcome<Own extends Result> extends Measured<Own> {
+  readonly delivery?: DeliveryStatus;
+}
+
+/** How long an alert waits for another process's lock, and then how long the results do. */
+const WAIT_MS = { alert: 5000, results: 25_000 };
+const DELIVERY_SECONDS = 15;
+
+/** Longer than any monthly schedule. */
+const ABANDONED_MS = 35 * 86_400_000;
+
+/** Faults come back in the report, and are not thrown. */
+export async function runSuite<Own extends Result>(
+  workspace: Workspace,
+  suite: Suite<Own>,
+  options: RunOptions,
+  storage?: Storage,
+): Promise<Outcome<Own>> {
+  if (!storage) return measureSuite(workspace, suite, options);
+  const { path, retain, alerts, job, scope } = storage;
+  const store = storeAt(path);
+  const state = new BufferedState(store, WAIT_MS.alert);
+  const alerter = alerts && new (await import('../alerts/index.js')).Alerter(state, alerts, () => {});
+  const recorder = new Recorder(store, state, {
+    alerter,
+    retain,
+    scope,
+    isAsOf: workspace.settings.now !== undefined,
+  });
+  try {
+    const { signal } = options;
+    const recording = {
+      job,
+      signal,
+      isGone: scope && job?.kind === 'check' ? removedChecks(scope) : undefined,
+    };
+    const { report, results } = await recorder.run(recording, (own) =>
+      measureSuite(workspace, suite, { ...options, ...own }),
+    );
+    if (alerter) await state.update(endAbandoned);
+    const delivery = await alerter?.flush(DELIVERY_SECONDS, signal);
+    await state.flush(signal?.aborted ? 0 : WAIT_MS.results);
+
+    const unstored = (state.fault ? diagnosticsOf(state.fault) : []).map(
+      (found): Diagnostic => ({
+        ...found,
+        severity: storage.isDefault ? 'notice' : 'error',
+        message: `${found.message} This run was not stored.`,
+      }),
+    );
+    const undelivered = (delivery?.problems ?? []).map(
+      (problem): Diagnostic => ({ ...diagnostic('connection', problem), severity: 'warning' }),
+    );
+    return {
+      results,
+      delivery,
+      report: { ...report, diagnostics: [...report.diagnostics, ...unstored, ...undelivered] },
+    };
+  } finally {
+    await store.close();
+  }
+}
+
+/** What the same command line measured on the same databases before, and a run without errors no longer does. */
+function removedChecks(scope?: string): Recording['isGone'] {
+  return (_, { report, results }) => {
+    const databases = new Set(
+      report.diagnostics.some(isError) ? [] : results.map(({ database }) => database),
+    );
+    // A run as of an earlier time cannot miss what came later.
+    const at = Date.parse(report.measuredAt);
+    return (latest) =>
+      latest.scope === scope && databases.has(latest.database) && (latest.at <= at || latest.at > Date.now());
+  };
+}
+
+/** A command that is no longer run says nothing. Only time can tell. */
+function endAbandoned(state: State): void {
+  const abandoned = incidentsIn(state)
+    .filter(({ seenAt }) => Date.now() - seenAt > ABANDONED_MS)
+    .flatMap(({ results }) => results)
+    .filter((result) => (parentsOf(result).at(-1) ?? result.series).startsWith('command:'));
+  endIncidents(
+    state,
+    abandoned.map(({ series }) => series),
+  );
+}

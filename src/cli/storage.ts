@@ -1,0 +1,85 @@
+// What a command's flags say of storing a run and alerting on it.
+import { hash } from 'node:crypto';
+import { runSuite, type Storage } from '../app/index.js';
+import type { LoadedSettings } from '../config/load.js';
+import { hidePasswords } from '../config/passwords.js';
+import { fault } from '../core/diagnostic.js';
+import type { Result } from '../measure/results.js';
+import type { Measured, RunOptions, Suite } from '../measure/suite.js';
+import type { Observation } from '../store/observation.js';
+import { DEFAULT_STORE, type Flags } from './flags.js';
+import { withWorkspace } from './session.js';
+import { printError } from './streams.js';
+
+const COMMANDS = { check: 'dmf run', source: 'dmf source freshness', pipeline: 'dmf pipelines' };
+
+const digestOf = (value: unknown) => hash('sha256', JSON.stringify(value)).slice(0, 12);
+
+/** Equal for command lines that check the same things. `more` is whatever else decides that. */
+export function scopeOf(
+  paths: readonly string[],
+  { db, config, select, execute, table }: Flags,
+  ...more: unknown[]
+): string {
+  return digestOf([
+    process.cwd(),
+    paths,
+    hidePasswords(db ?? process.env.DMF_DB ?? ''),
+    config,
+    select,
+    execute,
+    table,
+    more,
+  ]);
+}
+
+/** Refuses an `--alert` that could not work, before anything runs. `paths` tell apart the runs of one command. */
+export function storageOf(
+  flags: Flags,
+  settings: LoadedSettings,
+  kind: Observation['kind'],
+  paths: readonly string[] = [],
+): Storage | undefined {
+  const { alert, store, db, config, select } = flags;
+  if (alert && !store)
+    throw fault('usage', '--alert needs --store FILE, to remember who has been told.', {
+      hint: 'Name a file that lasts from one run to the next.',
+    });
+  const alerts = alert ? settings.alerts() : undefined;
+  if (alerts?.targets.length === 0)
+    throw fault('config', '--alert needs someone to tell.', {
+      hint: 'In dmf.yml, list a target under alerts.page, alerts.channel or alerts.digest.',
+    });
+  // A run as of another time is no history, unless a store was named.
+  if (store === false || (store === undefined && settings.now !== undefined)) return undefined;
+  const series = `command:${digestOf([kind, paths, config, select, hidePasswords(db ?? process.env.DMF_DB ?? '')])}`;
+  return {
+    ...{ path: store ?? DEFAULT_STORE, isDefault: store === undefined, retain: settings.retain, alerts },
+    job: { series, kind, name: [COMMANDS[kind], ...paths].join(' ') },
+    scope: scopeOf(paths, flags, targetOf(settings), process.env.PGOPTIONS),
+  };
+}
+
+/** The environment may point one dmf.yml at several databases. A fault in it is told when it is used. */
+function targetOf({ connections, current }: LoadedSettings): string | undefined {
+  try {
+    return hidePasswords(connections.get(current)?.target() ?? '');
+  } catch {
+    return undefined;
+  }
+}
+
+/** Runs a suite with the connections of one command. */
+export async function runCommand<Own extends Result>(
+  settings: LoadedSettings,
+  suite: Suite<Own>,
+  storage?: Storage,
+  asked: RunOptions = {},
+): Promise<Measured<Own>> {
+  const { delivery, ...measured } = await withWorkspace(settings, (workspace, options) =>
+    runSuite(workspace, suite, { ...options, ...asked }, storage),
+  );
+  if (delivery && delivery.sent + delivery.queued > 0)
+    await printError(`Alert messages: ${delivery.sent} sent, ${delivery.queued} queued for the next run.\n`);
+  return measured;
+}
