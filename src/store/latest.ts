@@ -156,7 +156,7 @@ function markOutages(
   state: State,
   arrived: readonly Observation[],
   up: ReadonlySet<string>,
-  { watcher }: Pick<Batch, 'watcher'>,
+  { watcher, scope }: Pick<Batch, 'watcher' | 'scope'>,
 ): Observation[] {
   const known = ownResults(state);
   const down = new Set(known.map(unreachableOf));
@@ -175,7 +175,7 @@ function markOutages(
     );
     const isTold =
       error &&
-      latest.watcher === watcher &&
+      (latest.watcher === watcher || (scope !== undefined && latest.scope === scope)) &&
       !fresh.has(series) &&
       !up.has(database) &&
       !unreachableOf(latest);

@@ -1,9 +1,12 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Board } from '../../src/serve/board.js';
-import { Recorder } from '../../src/serve/recorder.js';
-import { Store } from '../../src/store/sqlite/index.js';
+import { Recorder } from '../../src/app/recorder.js';
+import { StoreHealth } from '../../src/serve/store-health.js';
+import { BufferedState } from '../../src/store/buffered.js';
+import { EMPTY_STATE } from '../../src/store/index.js';
+import { ownResults, record, retire } from '../../src/store/latest.js';
+import { storeAt, withStore } from '../../src/store/open.js';
 import { folderWith } from '../config/folder.js';
 import { lag } from '../store/support.js';
 import { closedPort } from '../support/network.js';
@@ -56,35 +59,46 @@ test('a second server leaves the pages of the first alone, and the first closes 
 });
 
 test('an outage is foreseen for the jobs of its connection, and not for another login', () => {
-  const board = new Board([]);
+  const state = { ...EMPTY_STATE };
   const database = 'postgres://db:5432/shop';
-  board.post({ connection: 'app' }, 1, [lag('same', 1, { database })]);
-  board.post({ connection: 'audit' }, 1, [lag('other', 1, { database })]);
-  const down = lag('first', null, { database, status: 'error', background: { unreachable: database } });
-  expect(board.post({ connection: 'app' }, 2, [down]).context).toMatchObject([
-    { name: 'same', status: 'error' },
-  ]);
+  const post = (at, result) => record(state, { at, results: [result], watcher: 'me' });
+  post(1, lag('same', 1, { database, background: { login: 'app' } }));
+  post(1, lag('other', 1, { database, background: { login: 'audit' } }));
+  const down = lag('first', null, {
+    database,
+    status: 'error',
+    background: { login: 'app', unreachable: database },
+  });
+  expect(post(2, down).causes).toMatchObject([{ name: 'same', status: 'error' }]);
 });
 
-test('what the store refused is told and stored once it works again, without another run', () => {
-  vi.useFakeTimers();
-  onTestFinished(() => vi.useRealTimers());
+test('what the store refused is told once, and stored when it works again, without another run', async () => {
   const path = join(folderWith(), 'history.db');
-  const store = new Store(path);
-  store.record(new Date(1000), [lag('old', 1)], undefined, 'me');
-  store.close();
+  await withStore(path, (store) =>
+    store.update((state) => record(state, { at: 1000, results: [lag('old', 1)] })),
+  );
   const sound = readFileSync(path);
+  const store = storeAt(path);
+  onTestFinished(() => store.close());
+  const state = new BufferedState(store);
+  await state.state();
+  await store.close();
   writeFileSync(path, 'not a database'.repeat(100));
 
-  const alerter = { observe: vi.fn(), retire: vi.fn() };
-  const recorder = new Recorder(store, alerter, 'me', () => {});
-  recorder.keep('daily', { at: 2000, results: [lag('new', 1)], context: [] }, [lag('old', 1).series]);
-  vi.advanceTimersByTime(10_000);
-  expect(recorder.fault).toContain('not stored');
+  const alerter = { decide: vi.fn(() => []), dispatch() {} };
+  const health = new StoreHealth(state, { decide: () => [] }, path, () => {});
+  await new Recorder(store, state, { alerter }).change(2000, (current) => ({
+    ...record(current, { at: 2000, results: [lag('new', 1)] }),
+    gone: retire(current, ({ name }) => name === 'old').gone,
+  }));
+  await health.check();
+  expect(health.fault).toContain('not stored');
 
   writeFileSync(path, sound);
-  vi.advanceTimersByTime(10_000);
-  expect([recorder.fault, store.latest().map(({ name }) => name)]).toEqual([undefined, ['new']]);
-  expect([alerter.observe.mock.calls.length, alerter.retire.mock.calls.length]).toEqual([1, 1]);
-  store.close();
+  await health.check();
+  const stored = await withStore(path, (other) => other.state());
+  expect([health.fault, ownResults(stored).map(({ name }) => name)]).toEqual([undefined, ['new']]);
+  expect(alerter.decide.mock.calls.map(([, , change]) => change)).toMatchObject([
+    { results: [{ name: 'new' }], gone: ['id-old'] },
+  ]);
 });

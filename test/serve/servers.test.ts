@@ -128,8 +128,8 @@ test.skipIf(!POSTGRES_BIN)(
         scheduled('pg_catalog.pg_am', '1 DAY', atMostRows(99)) +
         scheduled("'a.csv'", '1 SECOND', atMostRows(1)),
     });
-    const statuses = (status, daily = status) => ({
-      'pg_catalog.pg_am ROW_COUNT()': daily,
+    const statuses = (status) => ({
+      'pg_catalog.pg_am ROW_COUNT()': status,
       orders: status,
       ledger: status,
       'pipeline_metadata ROW_COUNT()': status,
@@ -138,7 +138,7 @@ test.skipIf(!POSTGRES_BIN)(
     const first = await serve(folder, ['checks.sql']);
     await first.untilStatuses(statuses('pass'));
     await server.stop();
-    await first.untilStatuses(statuses('error', 'pass'));
+    await first.untilStatuses(statuses('error'));
     await pager.untilAccepted(1);
     expect((await first.ticks(2, 'every 1s')).isHealthy).toBe(true);
     await first.stop();

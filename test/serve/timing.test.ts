@@ -1,4 +1,5 @@
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
+import { createReport } from '../../src/core/report.js';
 import { onChanges } from '../../src/serve/jobs/on-changes.js';
 import { Ticker } from '../../src/serve/ticker.js';
 import { cron, every } from '../../src/serve/timetable.js';
@@ -39,6 +40,11 @@ test.each([
 
 test('a cron time that never comes is refused', () => {
   expect(() => cron('0 0 31 2 *', 'UTC')).toThrow('never comes');
+});
+
+const measuredAs = (status) => ({
+  report: createReport({ checks: [{ status }] }),
+  results: [{ check: { status } }],
 });
 
 describe('with a fake clock', () => {
@@ -112,7 +118,7 @@ describe('with a fake clock', () => {
     const slowSignal = () => new Promise((resolve) => setTimeout(resolve, 2000, 'same'));
     const job = onChanges(
       () => polls.push(Date.now() / 1000) && slowSignal(),
-      async () => [],
+      async () => measuredAs('pass'),
     );
     void new Ticker(job, MINUTE).keep(job.run, new AbortController().signal);
     await vi.advanceTimersByTimeAsync(MINUTE);
@@ -127,7 +133,7 @@ describe('with a fake clock', () => {
     const measured = [];
     const job = onChanges(
       async () => signalAt(Date.now() / MINUTE),
-      async () => measured.push(Date.now() / MINUTE) && [{ status }],
+      async () => measured.push(Date.now() / MINUTE) && measuredAs(status),
     );
     void new Ticker(job, MINUTE).keep(job.run, new AbortController().signal);
     await vi.advanceTimersByTimeAsync(75 * MINUTE);

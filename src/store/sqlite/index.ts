@@ -138,6 +138,8 @@ export class SqliteStore implements Store {
       startLog(sqlite, this.file);
       this.hasLog = true;
     }
+    // With a log, SQLite trusts its cache, and would not notice that the file has been overwritten.
+    if (this.hasLog) sqlite.exec('PRAGMA shrink_memory');
     return sqlite.transaction(purpose, () => {
       // A newer version may have upgraded the file since it was opened.
       versionOf(sqlite, migrations);
