@@ -73,7 +73,7 @@ export async function sourcesRace(lab, count) {
   const { dbt } = lab.options;
   return {
     psql: lab.psql('floor.sql', { cwd }),
-    bare: lab.node('bench/floors/pg.mjs', [lab.url, 'floor.sql'], { cwd }),
+    bare: lab.node('bench/floors/pg.cjs', [lab.url, 'floor.sql'], { cwd }),
     run: lab.dmf(['run', 'checks.sql', '--db', lab.url], { cwd }),
     freshness: lab.dmf(['source', 'freshness'], { cwd }),
     dbt: dbt && { file: dbt, args: ['source', 'freshness'], cwd, env: { DO_NOT_TRACK: '1' } },
