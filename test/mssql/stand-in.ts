@@ -1,5 +1,6 @@
 import { DuckDBInstance } from '@duckdb/node-api';
 import { fault } from '../../src/core/diagnostic.js';
+import { rowsOf } from '../../src/dialects/duckdb/driver.js';
 import { requireQuery } from '../../src/dialects/mssql/guard.js';
 import { SCHEMA, statementsFor } from '../conformance/cases.js';
 import { mssql } from '../conformance/engines/mssql.js';
@@ -51,7 +52,7 @@ export async function standIn(sqlglot, cases) {
   async function run(statements) {
     const connection = await instance.connect();
     try {
-      return await connection.runAndReadAll(statements.join(';\n'));
+      return await (await connection.run(statements.join(';\n'))).fetchAllChunks();
     } finally {
       connection.closeSync();
     }
@@ -73,15 +74,12 @@ export async function standIn(sqlglot, cases) {
     untranslated,
     async read(sql) {
       requireQuery(sql);
-      const result = await run((await sqlglot.read(sql)).duckdb).catch((error) => {
+      const chunks = await run((await sqlglot.read(sql)).duckdb).catch((error) => {
         // Only the data may cause an error, or a case that expects one would prove nothing.
         if (!/^(Conversion|Invalid Input) Error/.test(error.message)) untranslated.push(error.message);
         throw fault('query', error.message);
       });
-      return {
-        columns: [],
-        rows: result.getRows().map((row) => row.map((cell) => cell?.toString() ?? null)),
-      };
+      return { columns: [], rows: chunks.flatMap(rowsOf) };
     },
     close: async () => {},
   };

@@ -3,8 +3,7 @@ import { DuckDBInstance } from '@duckdb/node-api';
 import { escapeId } from 'mysql2';
 import pg from 'pg';
 import { onTestFinished, vi } from 'vitest';
-// It makes DuckDB's client keep a leading U+FEFF, which SQL Server's stand-in needs too.
-import '../../src/dialects/duckdb/driver.js';
+import { rowsOf } from '../../src/dialects/duckdb/driver.js';
 import * as mssqlDriver from '../../src/dialects/mssql/driver.js';
 import { folderWith } from '../config/folder.js';
 import { HAS_SQLGLOT, startSqlglot } from '../mssql/sqlglot.js';
@@ -34,8 +33,9 @@ const loader = ({ ask, quote = name, mark = (index) => `$${index + 1}`, cascade 
 
 async function askDuckdb(instance, sql, values) {
   const connection = await instance.connect();
-  const result = await connection.runAndReadAll(sql, values).finally(() => connection.closeSync());
-  return result.getRowsJson();
+  const result = await connection.run(sql, values);
+  const chunks = await result.fetchAllChunks().finally(() => connection.closeSync());
+  return chunks.flatMap(rowsOf);
 }
 
 const duckdb = {

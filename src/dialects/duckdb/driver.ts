@@ -2,14 +2,17 @@ import { randomUUID } from 'node:crypto';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import {
+  DuckDBBlobVector,
   type DuckDBConnection,
+  type DuckDBDataChunk,
   DuckDBInstance,
   type DuckDBResult,
   DuckDBTimestampTZValue,
+  DuckDBTypeId,
   type DuckDBValue,
   ResultReturnType,
 } from '@duckdb/node-api';
-import { textDecoder } from '@duckdb/node-api/lib/vectors/dataAccessors.js';
+import bindings from '@duckdb/node-bindings';
 import { DmfError, fault, messageOf } from '../../core/diagnostic.js';
 import { formatInstant } from '../../core/time.js';
 import type { Driver, DriverOptions, Result, Row, Sieve } from '../engine.js';
@@ -19,9 +22,7 @@ import { readDuckdbType } from './types.js';
 /** An interrupt that comes before the query has started is lost, so it is sent until the query ends. */
 const INTERRUPT_EVERY_MILLISECONDS = 20;
 
-// The client's decoder drops U+FEFF from the start of a text, which would make two groups or two names one.
-const keepingMarks = new TextDecoder('utf-8', { ignoreBOM: true });
-textDecoder.decode = keepingMarks.decode.bind(keepingMarks);
+const UTF8 = new TextDecoder('utf-8', { ignoreBOM: true });
 
 export async function open(path: string, { isWritable }: DriverOptions): Promise<Driver> {
   const instance = await DuckDBInstance.create(path, {
@@ -88,13 +89,30 @@ async function resultOf(result: DuckDBResult, sieve?: Sieve): Promise<Result> {
   const isReceipt = result.returnType !== ResultReturnType.QUERY_RESULT;
   const rows: Row[] = [];
   for await (const chunk of result) {
-    for (const values of chunk.getRows()) {
-      const row = values.map(textOf);
+    for (const row of rowsOf(chunk)) {
       if (sieve && !sieve(row, () => columns)) return { columns, rows, isReceipt };
       rows.push(row);
     }
   }
   return { columns, rows, isReceipt };
+}
+
+export function rowsOf(chunk: DuckDBDataChunk): Row[] {
+  const columns = Array.from({ length: chunk.columnCount }, (_, index) => textsOf(chunk, index));
+  return Array.from({ length: chunk.rowCount }, (_, row) => columns.map((texts) => texts[row] ?? null));
+}
+
+/** Text is read as bytes: the client would drop a leading U+FEFF, and so make two groups or two names one. */
+function textsOf(chunk: DuckDBDataChunk, column: number): (string | null)[] {
+  if (chunk.getColumnVector(column).type.typeId !== DuckDBTypeId.VARCHAR)
+    return chunk.getColumnValues(column).map(textOf);
+  // DuckDB's C API gives VARCHAR and BLOB the same layout.
+  const vector = bindings.data_chunk_get_vector(chunk.chunk, column);
+  const blobs = DuckDBBlobVector.fromRawVector(vector, chunk.rowCount);
+  return Array.from({ length: chunk.rowCount }, (_, row) => {
+    const bytes = blobs.getItemBytes(row);
+    return bytes && UTF8.decode(bytes);
+  });
 }
 
 function textOf(value: DuckDBValue): string | null {
