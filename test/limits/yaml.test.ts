@@ -51,10 +51,11 @@ describe('YAML', () => {
 });
 
 it.each([
-  ["{{ ('x' * 90000000) | length }}", '64 MB of memory'],
+  ["{{ 'x' | indent(3000000000) | length }}", 'too much memory'],
   [
     "{% set ns = namespace(s='x') %}{% for i in range(40) %}{% set ns.s = ns.s ~ ns.s %}{% endfor %}",
-    '64 MB of memory',
+    // Filling 4 GB takes about as long as a template may run, so either limit can come first.
+    '(too much memory|over 5 seconds)',
   ],
   [`{{ 1${' + 1'.repeat(50_000)} }}`, 'nests too deeply'],
   [

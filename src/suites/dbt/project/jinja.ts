@@ -1,8 +1,8 @@
 import { createRequire } from 'node:module';
+import { createContext, Script } from 'node:vm';
 import type { Environment } from 'minijinja-js';
 import { fault, messageOf } from '../../../core/diagnostic.js';
 import { pastedHint } from '../../../core/pasted.js';
-import { confined, isTimeout, MOST_MEGABYTES, MOST_SECONDS } from './confined.js';
 
 type Callable = (...args: unknown[]) => unknown;
 
@@ -14,12 +14,16 @@ export interface Scope {
 
 const PACKAGE = 'minijinja-js';
 const FUEL = 100_000;
+const MOST_SECONDS = 5;
 const MOST_CHARACTERS = 100_000;
 
 const LONE_EXPRESSION = /^\{\{-?((?:(?!\}\}).)+?)-?\}\}\n?$/s;
 const NAMESPACED_CALL = /\b(?!target\.)[a-z_]\w*(?:\.\w+)+(?=\s*\()/i;
 
-const load = createRequire(import.meta.url);
+/** A new `require` each time, since one would keep every discarded interpreter and its memory alive. */
+const loader = () => createRequire(import.meta.url);
+
+let timed: { script: Script; context: object } | undefined;
 
 export const isTemplate = (text: string): boolean => /\{[{%#]/.test(text);
 
@@ -60,10 +64,10 @@ function interpret(template: string, { globals, filters }: Scope): string {
   try {
     for (const [name, value] of Object.entries(globals))
       jinja.addGlobal(name, typeof value === 'function' ? guarded(value as Callable) : value);
-    output = confined(() => jinja.renderStr(template, {}));
+    output = withTimeLimit(() => jinja.renderStr(template, {}));
   } catch (error) {
     const excess = excessOf(error);
-    if (excess) delete load.cache[load.resolve(PACKAGE)];
+    if (excess) delete loader().cache[loader().resolve(PACKAGE)];
     throw thrown[0] ?? unrenderable(excess ?? causeOf(error, template), pastedHint(template));
   }
   jinja.free();
@@ -72,9 +76,17 @@ function interpret(template: string, { globals, filters }: Scope): string {
   return output;
 }
 
-/** It has no loader, so `include`, `import` and `extends` find nothing. */
+/** Fuel counts steps, but a single step can repeat a text or a list a billion times. */
+function withTimeLimit(render: () => string): string {
+  timed ??= { script: new Script('render()'), context: createContext() };
+  return timed.script.runInContext(Object.assign(timed.context, { render }), {
+    timeout: MOST_SECONDS * 1000,
+  });
+}
+
+/** The interpreter is given no files, so `include`, `import` and `extends` find nothing. */
 function sandbox(): Environment {
-  const minijinja: typeof import('minijinja-js') = load(PACKAGE);
+  const minijinja: typeof import('minijinja-js') = loader()(PACKAGE);
   const jinja = new minijinja.Environment();
   jinja.enablePyCompat();
   jinja.fuel = FUEL;
@@ -92,9 +104,10 @@ function plain(value: unknown): unknown {
 
 /** Why the interpreter was stopped in mid-step, after which it cannot be used again. */
 function excessOf(error: unknown): string | undefined {
-  if (isTimeout(error)) return `it takes over ${MOST_SECONDS} seconds`;
+  if ((error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT')
+    return `it takes over ${MOST_SECONDS} seconds`;
   const hasCrashed = (error as Error).name !== 'Error';
-  return hasCrashed ? `it nests too deeply, or needs over ${MOST_MEGABYTES} MB of memory` : undefined;
+  return hasCrashed ? 'it nests too deeply, or needs too much memory' : undefined;
 }
 
 function causeOf(error: unknown, template: string): string {
