@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
 import manifest from '../../../package.json' with { type: 'json' };
 import { fileFault, readText } from '../../config/sources.js';
 import type { Environment } from '../../config/variables.js';
@@ -74,13 +75,10 @@ export function artifactOf(results: readonly SourceResult[], startedAt: Date, en
 
 /** Whoever reads the file sees the old one or the new one, never a part. */
 export async function writeArtifact(path: string, artifact: unknown): Promise<void> {
-  const interim = `${path}.${process.pid}.tmp`;
   try {
     await mkdir(dirname(path), { recursive: true });
-    await writeFile(interim, JSON.stringify(artifact), { flush: true });
-    await rename(interim, path);
+    await writeFileAtomic(path, JSON.stringify(artifact));
   } catch (error) {
-    await rm(interim, { force: true }).catch(() => {});
     throw fileFault('write', path, error);
   }
 }
