@@ -1,7 +1,7 @@
 // Bundles the command and both entry points: loading Chevrotain unbundled costs more than most runs.
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
-import { basename, dirname, resolve } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import standaloneCode from 'ajv/dist/standalone/index.js';
 import { build } from 'esbuild';
@@ -39,14 +39,7 @@ function precomputed(name, filter, codeOf) {
   return { name, setup: ({ onLoad }) => onLoad({ filter }, load) };
 }
 
-const leanLodash = {
-  name: 'lean-lodash',
-  setup: ({ onResolve }) =>
-    onResolve({ filter: /^lodash-es$/ }, () => ({ path: resolve('scripts/lean-lodash.js') })),
-};
-
 const plugins = [
-  leanLodash,
   precomputed('validators', /[\\/]src[\\/].*[\\/]validator\.ts$/, ({ ajv, validate }) =>
     standaloneCode(ajv, validate),
   ),
@@ -59,8 +52,7 @@ const plugins = [
 
 await rm('dist', { recursive: true, force: true });
 
-// Only `dependencies` are left out. mssql is bundled so that it gets our pinned tedious: its own range
-// admits one that needs a newer Node. The command bundles pg too, for its bytecode.
+// Only `dependencies` are left out. The command bundles pg all the same, for its bytecode.
 const { dependencies } = JSON.parse(await readFile('package.json', 'utf8'));
 const external = [...Object.keys(dependencies).filter((name) => name !== 'pg'), 'pg-native'];
 const forNode = { ...common, platform: 'node', external, plugins };
@@ -87,8 +79,7 @@ const [command] = await ship({
   banner: { js: "(function (require, __filename) { 'use strict';" },
   footer: { js: '})' },
   supported: { 'dynamic-import': false },
-  // With no navigator, as before Node 21, pg loads all of fetch to learn where it runs.
-  define: { 'import.meta.url': '__filename', navigator: '{ "userAgent": "Node.js" }' },
+  define: { 'import.meta.url': '__filename' },
   minify: true,
   lineLimit: 200,
   write: false,
