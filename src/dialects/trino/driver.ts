@@ -1,10 +1,11 @@
+import { errors, type Pool } from 'undici';
 import { fault, messageOf } from '../../core/diagnostic.js';
 import type { Driver, DriverOptions, Result, Row, Sieve } from '../engine.js';
 import { APPLICATION_NAME, backstopSeconds, cancellable, connectionFault } from '../manners.js';
 import { ADD_TLS, type Hints, withTlsHint } from '../tls.js';
 import { DEFAULT_CONNECT_MILLISECONDS } from '../url.js';
 import { catalogue, readTrinoType } from './catalogue.js';
-import { Coordinator, type Reply, type Request } from './http.js';
+import { poolFor, type Reply, type Request, send } from './http.js';
 import { type Page, readPage } from './pages.js';
 import type { Settings } from './settings.js';
 
@@ -20,14 +21,16 @@ const QUERY = /^(SELECT|WITH|VALUES|TABLE|SHOW|DESCRIBE|DESC)\b/i;
 
 /** A port that speaks HTTPS hangs up on plain HTTP, or answers it with a TLS alert. */
 const WITHOUT_TLS: Hints = [
-  [/socket hang up|ECONNRESET|Parse Error/, `If this port speaks HTTPS, ${ADD_TLS}`],
+  [/other side closed|ECONNRESET|does not match the HTTP/, `If this port speaks HTTPS, ${ADD_TLS}`],
 ];
 
 /** Trino's own words for a login over HTTP, and those of proxies. */
 const DEMANDS_TLS = /over HTTP is not enabled|insecure authentication|HTTPS (port|server)/i;
 
 export async function open(settings: Settings, { threads, timeout }: DriverOptions): Promise<Driver> {
-  const coordinator = await connected(settings, threads);
+  const pool = await connect(settings, threads);
+  const ask = (request: Request, signal: AbortSignal) =>
+    send(pool, request, signal, settings.connectMilliseconds);
   const headers = headersOf(settings, timeout);
   const briefly = () =>
     AbortSignal.timeout(Math.min(settings.connectMilliseconds, DEFAULT_CONNECT_MILLISECONDS));
@@ -44,7 +47,7 @@ export async function open(settings: Settings, { threads, timeout }: DriverOptio
       const pages: Page[] = [];
       let startedTransaction: string | undefined;
       while (request) {
-        const reply = await coordinator.sendPatiently(request, signal);
+        const reply = await ask(request, signal);
         if (settings.tls === 'off') refuseIfTlsIsDemanded(reply);
         const page = readPage(reply, settings);
         const columns = () => resultOf([...pages, page]).columns;
@@ -55,8 +58,7 @@ export async function open(settings: Settings, { threads, timeout }: DriverOptio
       return { ...resultOf(pages), startedTransaction };
     }
 
-    const cancel = () =>
-      request?.method === 'GET' && coordinator.sendPatiently({ ...request, method: 'DELETE' }, briefly());
+    const cancel = () => request?.method === 'GET' && ask({ ...request, method: 'DELETE' }, briefly());
     const work = follow().catch((error) =>
       Promise.reject(connectionFault(error, 'the connection was lost: ')),
     );
@@ -89,20 +91,20 @@ export async function open(settings: Settings, { threads, timeout }: DriverOptio
       for (const sql of statements) result = await run(sql, signal, 'NONE', sieve);
       return result;
     },
-    close: async () => coordinator.close(),
+    close: () => pool.destroy(),
   };
 }
 
 /** Any answer shows that the server is there; the first statement tries the login. */
-async function connected(settings: Settings, threads: number): Promise<Coordinator> {
-  const coordinator = new Coordinator(settings, threads);
+async function connect(settings: Settings, threads: number): Promise<Pool> {
+  const pool = poolFor(settings, threads);
   const limit = AbortSignal.timeout(settings.connectMilliseconds);
   try {
-    await coordinator.send({ method: 'GET', path: '/v1/info' }, limit);
-    return coordinator;
+    await send(pool, { method: 'GET', path: '/v1/info' }, limit);
+    return pool;
   } catch (error) {
-    coordinator.close();
-    if (limit.aborted)
+    await pool.destroy();
+    if (limit.aborted || error instanceof errors.ConnectTimeoutError)
       throw fault('connection', `cannot connect: no answer in ${settings.connectMilliseconds / 1000} s`);
     if (!/wrong version number|packet length too long/.test(messageOf(error)))
       throw withTlsHint(
@@ -116,7 +118,7 @@ async function connected(settings: Settings, threads: number): Promise<Coordinat
 }
 
 function refuseIfTlsIsDemanded({ status, headers, body }: Reply): void {
-  if (status === 200 || !(DEMANDS_TLS.test(body) || headers.location?.startsWith('https:'))) return;
+  if (status === 200 || !(DEMANDS_TLS.test(body) || String(headers.location).startsWith('https:'))) return;
   throw fault('connection', `the request was refused (HTTP ${status}): the server demands TLS`, {
     hint: `Use its HTTPS port, and ${ADD_TLS}`,
   });

@@ -1,22 +1,16 @@
-import http, { type IncomingHttpHeaders, type IncomingMessage } from 'node:http';
-import https from 'node:https';
-import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { type Dispatcher, Pool } from 'undici';
 import { tlsOptions } from '../tls.js';
+import { hostAndPort } from '../url.js';
 import type { Settings } from './settings.js';
 
 // trino-client is not used: it rounds large integers as it parses, and sends the login wherever a nextUri points.
 
-export interface Request {
-  readonly method: 'GET' | 'POST' | 'DELETE';
-  readonly path: string;
-  readonly headers?: Readonly<Record<string, string>>;
-  readonly body?: string;
-}
+export type Request = Pick<Dispatcher.RequestOptions, 'method' | 'path' | 'headers' | 'body'>;
 
 export interface Reply {
   readonly status: number;
-  readonly headers: IncomingHttpHeaders;
+  readonly headers: Dispatcher.ResponseData['headers'];
   readonly body: string;
 }
 
@@ -24,61 +18,46 @@ export interface Reply {
 const BUSY = [429, 502, 503, 504];
 const RETRY_MILLISECONDS = 100;
 
-/** A pool of connections to one coordinator. A request has a path and no host, so nothing can go elsewhere. */
-export class Coordinator {
-  private readonly transport: typeof http | typeof https;
-  private readonly agent: http.Agent;
+const CLOSED = ['UND_ERR_SOCKET', 'ECONNRESET'];
 
-  constructor(
-    private readonly settings: Settings,
-    connections: number,
-  ) {
-    const tls = tlsOptions(settings, settings.tls);
-    this.transport = tls ? https : http;
-    this.agent = new this.transport.Agent({ keepAlive: true, maxSockets: connections, ...tls });
-  }
+/** A request to a pool has a path and no host, so nothing can go to another server. */
+export function poolFor(settings: Settings, connections: number): Pool {
+  const tls = tlsOptions(settings, settings.tls);
+  return new Pool(`${tls ? 'https' : 'http'}://${hostAndPort(settings.host, settings.port)}`, {
+    connections,
+    connect: { ...tls, timeout: settings.connectMilliseconds },
+    // Each request's signal limits its time.
+    headersTimeout: 0,
+    bodyTimeout: 0,
+  });
+}
 
-  /** Asks again while the server is busy, for as long as connecting may take. */
-  async sendPatiently(request: Request, signal: AbortSignal): Promise<Reply> {
-    const deadline = performance.now() + this.settings.connectMilliseconds;
-    for (;;) {
-      const reply = await this.send(request, signal);
-      const pause = Math.max(RETRY_MILLISECONDS, requestedPause(reply));
-      if (!BUSY.includes(reply.status) || performance.now() + pause > deadline) return reply;
-      await sleep(pause, undefined, { signal });
-    }
-  }
-
-  async send(request: Request, signal: AbortSignal): Promise<Reply> {
-    const response = await this.respond(request, signal);
-    return { status: response.statusCode ?? 0, headers: response.headers, body: await text(response) };
-  }
-
-  close(): void {
-    this.agent.destroy();
-  }
-
-  private respond(request: Request, signal: AbortSignal): Promise<IncomingMessage> {
-    const { host, port } = this.settings;
-    const { body, ...head } = request;
-    return new Promise((resolve, reject) => {
-      let isAnswered = false;
-      const sent = this.transport.request({ ...head, host, port, agent: this.agent, signal }, (response) => {
-        isAnswered = true;
-        resolve(response);
-      });
-      sent.on('error', (error: NodeJS.ErrnoException) => {
-        // The server may just have closed an idle connection. Repeating is safe: a statement starts at its first GET.
-        const wasStale = sent.reusedSocket && !isAnswered && error.code === 'ECONNRESET';
-        if (wasStale) resolve(this.respond(request, signal));
-        else reject(error);
-      });
-      sent.end(body);
-    });
+/** Asks again while the server is busy, for at most so many milliseconds. */
+export async function send(
+  pool: Pool,
+  request: Request,
+  signal: AbortSignal,
+  milliseconds = 0,
+): Promise<Reply> {
+  const deadline = performance.now() + milliseconds;
+  const ask = () => pool.request({ ...request, signal });
+  for (;;) {
+    // The server may just have closed an idle connection. Repeating is safe: a statement starts at its first GET.
+    const response = await ask().catch((error) =>
+      CLOSED.includes(error.code) ? ask() : Promise.reject(error),
+    );
+    const reply = {
+      status: response.statusCode,
+      headers: response.headers,
+      body: await response.body.text(),
+    };
+    const pause = Math.max(RETRY_MILLISECONDS, requestedPause(String(reply.headers['retry-after'])));
+    if (!BUSY.includes(reply.status) || performance.now() + pause > deadline) return reply;
+    await sleep(pause, undefined, { signal });
   }
 }
 
 /** Retry-After holds seconds or a date. */
-function requestedPause({ headers: { 'retry-after': after = '' } }: Reply): number {
+function requestedPause(after: string): number {
   return /^\d+$/.test(after) ? Number(after) * 1000 : Date.parse(after) - Date.now() || 0;
 }

@@ -53,7 +53,7 @@ function refusalOf({ status, headers, body }: Reply, { password, token }: Settin
   const lead = status === 401 || status === 403 ? 'the login was refused' : 'the request was refused';
   // Trino gives its reason as a line of plain text. A proxy may repeat the request there, secrets included.
   const isReason =
-    headers['content-type']?.startsWith('text/plain') &&
+    String(headers['content-type']).startsWith('text/plain') &&
     /^.{1,200}$/.test(body.trim()) &&
     ![password, token, 'Basic '].some((secret) => secret && body.includes(secret));
   return fault('connection', `${lead} (HTTP ${status}): ${isReason ? body.trim() : STATUS_CODES[status]}`);
