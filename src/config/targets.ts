@@ -1,22 +1,20 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { engineFor } from '../dialects/index.js';
+import { engineFor, engineOfFile, FILE_ENDINGS, MEMORY, schemeOf } from '../dialects/index.js';
 import type { Kind } from './values.js';
 
-export const MEMORY = ':memory:';
-
-const URL_START = /^[\w+]+:\/\//;
+export { MEMORY };
 
 const LOOPBACK = /\/\/(127\.0\.0\.1|\[::1\]):/;
 
 /** What `--db` or a connection's `url` names. A path comes out absolute. */
 export function targetIn(folder: string): Kind<string> {
   return {
-    wanted: 'a database URL, a .duckdb path or :memory:',
+    wanted: `a database URL, a ${FILE_ENDINGS.join(' or ')} path or ${MEMORY}`,
     read(given) {
       const text = given.trim();
-      if (text === MEMORY || URL_START.test(text)) return text;
-      return /\.duckdb$/i.test(text) ? resolve(folder, text) : undefined;
+      if (text === MEMORY || schemeOf(text)) return text;
+      return engineOfFile(text) ? resolve(folder, text) : undefined;
     },
   };
 }
@@ -27,7 +25,7 @@ export function isSameDatabase(one: string, other: string): boolean {
 }
 
 function addressOf(target: string): string {
-  if (!URL_START.test(target)) return existsSync(target) ? realpathSync(target) : target;
+  if (!schemeOf(target)) return existsSync(target) ? realpathSync(target) : target;
   try {
     return engineFor(target).target(target).description.toLowerCase().replace(LOOPBACK, '//localhost:');
   } catch {

@@ -2,7 +2,7 @@ import { find } from '../binder/names.js';
 import type { ConnectionSettings, Settings } from '../config/settings.js';
 import { isSameDatabase } from '../config/targets.js';
 import { fault } from '../core/diagnostic.js';
-import { EMBEDDED, engineFor } from '../dialects/index.js';
+import { engineFor, MEMORY } from '../dialects/index.js';
 import type { Identifier } from '../parser/index.js';
 import { Connection } from './connection.js';
 
@@ -23,11 +23,10 @@ export class Workspace {
 
   /** Where data files are read: beside the in-memory tables if those are in use, so that the two can be joined. */
   get embedded(): Connection {
-    if (targetIfSet(this.settings.connections.get(this.settings.current)) === EMBEDDED.target)
-      return this.current;
+    if (targetIfSet(this.settings.connections.get(this.settings.current)) === MEMORY) return this.current;
     let name = 'files';
     while (this.settings.connections.has(name)) name += '_';
-    return this.remember(name, () => this.create(name, { target: () => EMBEDDED.target }));
+    return this.remember(name, () => this.create(name, { target: () => MEMORY }));
   }
 
   named(name: string): Connection {

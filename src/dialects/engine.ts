@@ -6,6 +6,10 @@ import type { Dialect } from './dialect.js';
 /** One kind of database. */
 export interface Engine {
   readonly name: string;
+  /** Of its URLs, in lower case. */
+  readonly schemes?: readonly string[];
+  /** Of its database files, in lower case and with the dot. */
+  readonly fileEndings?: readonly string[];
   readonly dialect: Dialect;
   readonly catalogue: Catalogue;
   /** How a table of another database is reached: by its full name, by connecting there, or not at all. */
@@ -32,6 +36,8 @@ export interface Target {
   readonly isScratch?: boolean;
   /** Of a database that is one file, which no other process can write while it is open here. */
   readonly file?: string;
+  /** Of a scratch database, which is always writable: throws if native text could write anywhere else. */
+  refuseOutsideWrites?(sql: string): void;
   inDatabase?(database: string): Target;
   open(options: DriverOptions): Promise<Driver>;
 }

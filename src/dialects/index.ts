@@ -1,25 +1,17 @@
 import { fault } from '../core/diagnostic.js';
-import { duckdb } from './duckdb/index.js';
+import { duckdb, MEMORY } from './duckdb/index.js';
 import type { Engine, Environment } from './engine.js';
 import { mssql } from './mssql/index.js';
 import { mysql } from './mysql/index.js';
 import { postgres } from './postgres/index.js';
 import { trino } from './trino/index.js';
 
-/** Needs no server, and reads the data files. */
-export const EMBEDDED = { engine: duckdb, target: ':memory:' } as const;
+/** The target that needs no server, and where data files are read. */
+export { MEMORY };
 
 const ENGINES: readonly Engine[] = [duckdb, postgres, mysql, mssql, trino];
 
-const BY_SCHEME: Readonly<Record<string, Engine>> = {
-  postgres,
-  postgresql: postgres,
-  mysql,
-  mariadb: mysql,
-  mssql,
-  sqlserver: mssql,
-  trino,
-};
+export const FILE_ENDINGS = ENGINES.flatMap(({ fileEndings = [] }) => fileEndings);
 
 export const DIALECT_NAMES: string[] = ENGINES.map(({ name }) => name);
 
@@ -29,14 +21,21 @@ export function engineNamed(name: string): Engine {
   throw fault('usage', `There is no dialect ${name}`, { hint: `Use one of ${DIALECT_NAMES.join(', ')}.` });
 }
 
+export const schemeOf = (target: string): string | undefined =>
+  /^([\w+]+):\/\//.exec(target)?.[1]?.toLowerCase();
+
+export const engineOfFile = (path: string): Engine | undefined =>
+  ENGINES.find(({ fileEndings }) => fileEndings?.some((ending) => path.toLowerCase().endsWith(ending)));
+
 export function engineFor(target: string): Engine {
-  const scheme = /^([\w+]+):\/\//.exec(target)?.[1]?.toLowerCase();
-  if (scheme === undefined) return duckdb;
-  const engine = Object.hasOwn(BY_SCHEME, scheme) ? BY_SCHEME[scheme] : undefined;
+  const scheme = schemeOf(target);
+  // A dbt profile may name a file with any ending.
+  if (scheme === undefined) return engineOfFile(target) ?? duckdb;
+  const engine = ENGINES.find(({ schemes }) => schemes?.includes(scheme));
   if (engine) return engine;
-  const known = Object.keys(BY_SCHEME).map((name) => `${name}://`);
+  const known = ENGINES.flatMap(({ schemes = [] }) => schemes.map((name) => `${name}://`));
   throw fault('usage', `${scheme}:// is not supported`, {
-    hint: `Use ${known.join(', ')}, a .duckdb file or :memory:.`,
+    hint: `Use ${known.join(', ')}, a ${FILE_ENDINGS.join(' or ')} file or ${MEMORY}.`,
   });
 }
 

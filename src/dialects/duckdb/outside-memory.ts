@@ -1,3 +1,5 @@
+import { fault } from '../../core/diagnostic.js';
+
 const QUOTES_AND_COMMENTS = /\bE'(?:\\.|[^'\\])*'|'[^']*'|"[^"]*"|(\$\w*\$).*?\1|--[^\n]*|\/\*.*?\*\//gis;
 const EXPLAIN = /^\s*(EXPLAIN\b\s*(ANALY[SZ]E\b|\([^()]*\))?\s*)?/i;
 
@@ -8,10 +10,14 @@ const WRITERS = [
   /^(CREATE(\s+OR\s+REPLACE)?|DROP)\s+PERSISTENT\b/i,
 ];
 
-/** Whether native text would write a file, or open another database for writing. */
-export function writesOutsideMemory(sql: string): boolean {
-  return sql
+/** Throws if native text would write a file, or open another database for writing. */
+export function refuseOutsideWrites(sql: string): void {
+  const writes = sql
     .replace(QUOTES_AND_COMMENTS, (text) => (text === "':memory:'" ? text : ' '))
     .split(';')
     .some((statement) => WRITERS.some((writer) => writer.test(statement.replace(EXPLAIN, ''))));
+  if (!writes) return;
+  throw fault('read-only', 'This statement could write outside the in-memory database', {
+    hint: 'To read another database, ATTACH it with (READ_ONLY). To change it or write a file, pass --allow-writes.',
+  });
 }

@@ -19,6 +19,7 @@ function targetOf(settings: Settings): Target {
 
 export const mssql: Engine = {
   name: 'mssql',
+  schemes: ['mssql', 'sqlserver'],
   dialect,
   catalogue,
   otherDatabases: 'qualify',

@@ -7,6 +7,7 @@ import { settingsOf } from './settings.js';
 /** MariaDB too: the driver tells the two apart. */
 export const mysql: Engine = {
   name: 'mysql',
+  schemes: ['mysql', 'mariadb'],
   dialect: dialectOf('mysql'),
   catalogue,
   countsDistinctFaster: true,

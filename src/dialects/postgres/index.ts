@@ -16,6 +16,7 @@ function targetOf(settings: Settings): Target {
 
 export const postgres: Engine = {
   name: 'postgres',
+  schemes: ['postgres', 'postgresql'],
   dialect,
   catalogue,
   countsDistinctFaster: true,

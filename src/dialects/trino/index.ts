@@ -7,6 +7,7 @@ import { settingsOf } from './settings.js';
 /** What Trino calls a catalog is a database here. */
 export const trino: Engine = {
   name: 'trino',
+  schemes: ['trino'],
   dialect,
   catalogue,
   otherDatabases: 'qualify',

@@ -3,7 +3,6 @@ import { connectionFor, dataFileOf } from '../../connections/locate.js';
 import { requireWritable } from '../../connections/refusal.js';
 import type { Workspace } from '../../connections/workspace.js';
 import { fault } from '../../core/diagnostic.js';
-import { writesOutsideMemory } from '../../dialects/duckdb/outside-memory.js';
 import { looksLikeQuery } from '../../dialects/read-only.js';
 import type { ObjectName, Statement, Write } from '../../parser/index.js';
 import { type Namespace, namespaceOf, qualify, type Site, tableNamesIn } from '../../script/site.js';
@@ -42,11 +41,7 @@ export function guard(workspace: Workspace, statement: Statement, site: Site): v
 
 function guardNative({ current, settings }: Workspace, sql: string): void {
   if (!looksLikeQuery(sql)) requireWritable(current, true);
-  if (current.target.isScratch && !settings.allowWrites && writesOutsideMemory(sql)) {
-    throw fault('read-only', 'This statement could write outside the in-memory database', {
-      hint: 'To read another database, ATTACH it with (READ_ONLY). To change it or write a file, pass --allow-writes.',
-    });
-  }
+  if (!settings.allowWrites) current.target.refuseOutsideWrites?.(sql);
 }
 
 function writtenTo(workspace: Workspace, write: Write, site: Site): Namespace {

@@ -30,8 +30,8 @@ async function findSchema(database: Database, { schema }: Namespace): Promise<Sc
 
 async function createDatabase(run: Run, namespace: Namespace): Promise<void> {
   const server = await run.server(connectionFor(run.workspace, namespace));
-  const { engine, target } = server.connection;
-  if (engine.otherDatabases === 'qualify' && !target.isScratch)
+  const { target } = server.connection;
+  if (target.file !== undefined)
     throw fault('query', `${target.description} holds one database, and cannot be given another`);
   if (namespace.database)
     await server.apply({ kind: 'createDatabase', name: storedName(namespace.database) });
