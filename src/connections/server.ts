@@ -2,7 +2,7 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import { DmfError } from '../core/diagnostic.js';
 import { exact } from '../core/exact.js';
 import type { Micros } from '../core/time.js';
-import type { Driver, Result, Row, Sieve } from '../dialects/engine.js';
+import type { Driver, Result, Row, RowFilter } from '../dialects/engine.js';
 import { renderBundle, rendererFor, renderResult } from '../dialects/render/queries.js';
 import { renderWrite } from '../dialects/render/writes.js';
 import { and, compare, integer } from '../sql/build.js';
@@ -11,8 +11,8 @@ import type { SqlType } from '../sql/types.js';
 import type { Write } from '../sql/writes.js';
 import type { Connection } from './connection.js';
 import { Contents } from './contents.js';
-import type { Quota } from './quota.js';
 import { requireWritable } from './refusal.js';
+import type { RowLimiter } from './row-limiter.js';
 
 export interface Fetched {
   readonly rows: readonly Row[];
@@ -67,16 +67,16 @@ export class Server {
     return this.fixedNow ?? ticks() + this.clockOffset;
   }
 
-  read(sql: string, quota?: Quota): Promise<Result> {
-    return this.use((driver, signal) => quota?.read(driver, sql, signal) ?? driver.read(sql, signal));
+  read(sql: string, limiter?: RowLimiter): Promise<Result> {
+    return this.use((driver, signal) => limiter?.read(driver, sql, signal) ?? driver.read(sql, signal));
   }
 
   /** The clock is read once the query has its slot, so rows that land while it waits are not in its future. */
-  select(query: Select, quota?: Quota): Promise<Fetched> {
+  select(query: Select, limiter?: RowLimiter): Promise<Fetched> {
     return this.use(async (driver, signal) => {
       const now = this.now();
-      const sql = renderResult(quota?.limited(query) ?? query, this.connection.dialect, now);
-      const { rows } = await (quota?.read(driver, sql, signal) ?? driver.read(sql, signal));
+      const sql = renderResult(limiter?.limited(query) ?? query, this.connection.dialect, now);
+      const { rows } = await (limiter?.read(driver, sql, signal) ?? driver.read(sql, signal));
       return { rows, now };
     });
   }
@@ -106,10 +106,10 @@ export class Server {
     return this.write(writes.map((write) => renderWrite(write, engine, this.now(), lastingNow)));
   }
 
-  async write(statements: readonly string[], sieve?: Sieve): Promise<Result> {
+  async write(statements: readonly string[], keep?: RowFilter): Promise<Result> {
     requireWritable(this.connection, true);
     try {
-      return await this.use((driver, signal) => driver.write(statements, signal, sieve));
+      return await this.use((driver, signal) => driver.write(statements, signal, keep));
     } finally {
       this.forgetContents();
     }

@@ -57,17 +57,17 @@ export interface Result {
   readonly isReceipt?: boolean;
 }
 
-/** Is offered each row as it arrives. Once it turns one down, it takes no more, and those are not held. */
-export type Sieve = (row: Row, columns: () => Result['columns']) => boolean;
+/** Says whether to keep each row as it arrives. After the first that it refuses, it refuses all. */
+export type RowFilter = (row: Row, columns: () => Result['columns']) => boolean;
 
 /** An abort stops the statement on the server. Faults are `DmfError`s of code query, connection or timeout. */
 export interface Driver {
   /** Where the server turned out to need a variant of the engine's dialect. */
   readonly dialect?: Dialect;
   /** Runs one statement that can change nothing. */
-  read(sql: string, signal: AbortSignal, sieve?: Sieve): Promise<Result>;
+  read(sql: string, signal: AbortSignal, keep?: RowFilter): Promise<Result>;
   /** Runs statements as one transaction where the engine can, and gives the last one's result. */
-  write(statements: readonly string[], signal: AbortSignal, sieve?: Sieve): Promise<Result>;
+  write(statements: readonly string[], signal: AbortSignal, keep?: RowFilter): Promise<Result>;
   /** Only the embedded engine reads files. */
   loadFile?(
     spec: DataFileSpec,

@@ -64,7 +64,7 @@ describe('a statement', () => {
   });
 });
 
-describe('rows that go through a sieve', () => {
+describe('rows that go through a filter', () => {
   const number = (value) => row(['n', [0x26, 4], int(4, value)]);
 
   it('are held only if it takes them', async () => {

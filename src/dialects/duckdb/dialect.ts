@@ -5,7 +5,7 @@ import { shortestDecimal } from '../single-floats.js';
 import { castWith, fn, primitives, string, syntax, trimPrimitives } from '../standard.js';
 import { duckdbType } from './types.js';
 
-/** Left alone, it gives infinity or NULL, and a check would pass on what it could not compute. */
+/** DuckDB divides by zero to give infinity or NULL, and a check would pass on what it could not compute. */
 const refusingZero =
   (operator: string) =>
   ([dividend, divisor]: readonly string[]) =>

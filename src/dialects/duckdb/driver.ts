@@ -15,8 +15,8 @@ import {
 import bindings from '@duckdb/node-bindings';
 import { DmfError, fault, messageOf } from '../../core/diagnostic.js';
 import { formatInstant } from '../../core/time.js';
-import type { Driver, DriverOptions, Result, Row, Sieve } from '../engine.js';
-import { cancellable, connectionFault } from '../manners.js';
+import { cancellable, connectionFault } from '../driver-common.js';
+import type { Driver, DriverOptions, Result, Row, RowFilter } from '../engine.js';
 import { readDuckdbType } from './types.js';
 
 /** An interrupt that comes before the query has started is lost, so it is sent until the query ends. */
@@ -36,11 +36,11 @@ export async function open(path: string, { isWritable }: DriverOptions): Promise
   async function withConnection(
     signal: AbortSignal,
     work: (connection: DuckDBConnection) => Promise<DuckDBResult>,
-    sieve?: Sieve,
+    keep?: RowFilter,
   ) {
     const connection = await instance.connect();
     let interrupts: NodeJS.Timeout | undefined;
-    const running = work(connection).then((result) => resultOf(result, sieve));
+    const running = work(connection).then((result) => resultOf(result, keep));
     const interrupt = () => {
       interrupts = setInterval(() => connection.interrupt(), INTERRUPT_EVERY_MILLISECONDS).unref();
     };
@@ -60,16 +60,16 @@ export async function open(path: string, { isWritable }: DriverOptions): Promise
 
   const driver: Driver = {
     // Preparing refuses a second statement.
-    read: (sql, signal, sieve) =>
-      withConnection(signal, async (connection) => (await connection.prepare(sql)).run(), sieve),
-    write: (statements, signal, sieve) =>
+    read: (sql, signal, keep) =>
+      withConnection(signal, async (connection) => (await connection.prepare(sql)).run(), keep),
+    write: (statements, signal, keep) =>
       withConnection(
         signal,
         (connection) =>
           connection.run(
             (statements.length > 1 ? ['BEGIN', ...statements, 'COMMIT'] : statements).join(';\n'),
           ),
-        sieve,
+        keep,
       ),
     async loadFile(spec, table, run, signal) {
       const { loadDataFile } = await import('./files/index.js');
@@ -82,7 +82,7 @@ export async function open(path: string, { isWritable }: DriverOptions): Promise
 }
 
 /** Of a result that is complete: one that streams would end in silence at an error in a later row. */
-async function resultOf(result: DuckDBResult, sieve?: Sieve): Promise<Result> {
+async function resultOf(result: DuckDBResult, keep?: RowFilter): Promise<Result> {
   const columns = result
     .columnNames()
     .map((name, index) => ({ name, type: readDuckdbType(result.columnType(index).toString()) }));
@@ -90,7 +90,7 @@ async function resultOf(result: DuckDBResult, sieve?: Sieve): Promise<Result> {
   const rows: Row[] = [];
   for await (const chunk of result) {
     for (const row of rowsOf(chunk)) {
-      if (sieve && !sieve(row, () => columns)) return { columns, rows, isReceipt };
+      if (keep && !keep(row, () => columns)) return { columns, rows, isReceipt };
       rows.push(row);
     }
   }

@@ -1,11 +1,11 @@
 import mssql from 'mssql';
-import type { Driver, DriverOptions, Result, Sieve } from '../engine.js';
-import { cancellable, LOCK_WAIT_SECONDS } from '../manners.js';
+import { cancellable, LOCK_WAIT_SECONDS } from '../driver-common.js';
+import type { Driver, DriverOptions, Result, RowFilter } from '../engine.js';
 import { type Hints, UNKNOWN_AUTHORITY, WRONG_HOST, withTlsHint } from '../tls.js';
 import { cannotConnect, faultOf, refusesTransaction } from './faults.js';
 import { requireQuery } from './guard.js';
 import { connect } from './pool.js';
-import { type Response, resultOf, sifted } from './results.js';
+import { type Response, resultOf, streamed } from './results.js';
 import type { Settings } from './settings.js';
 
 /** A setting ends with the call that makes it, and the statement is first in its batch, as CREATE VIEW must be. */
@@ -29,7 +29,7 @@ async function run(
   session: Session,
   statements: readonly string[],
   signal: AbortSignal,
-  sieve?: Sieve,
+  keep?: RowFilter,
 ): Promise<Result> {
   let result: Result = { columns: [], rows: [] };
   for (const statement of statements) {
@@ -38,8 +38,8 @@ async function run(
     // Awaited even once cancelled, since only then can the transaction end and free its connection.
     const cancel = () => request.cancel();
     signal.addEventListener('abort', cancel);
-    const work = sieve
-      ? sifted(request, CALL, sieve)
+    const work = keep
+      ? streamed(request, CALL, keep)
       : request.query(CALL).then((response) => resultOf(response as unknown as Response));
     result = await work.finally(() => signal.removeEventListener('abort', cancel));
   }
@@ -55,11 +55,11 @@ export async function open(settings: Settings, options: DriverOptions): Promise<
     end: 'commit' | 'rollback',
     statements: readonly string[],
     signal: AbortSignal,
-    sieve?: Sieve,
+    keep?: RowFilter,
   ) {
     const transaction = await pool.transaction().begin();
     try {
-      const result = await run(transaction, statements, signal, sieve);
+      const result = await run(transaction, statements, signal, keep);
       await transaction[end]();
       return result;
     } catch (error) {
@@ -76,13 +76,13 @@ export async function open(settings: Settings, options: DriverOptions): Promise<
     });
 
   return {
-    async read(sql, signal, sieve) {
+    async read(sql, signal, keep) {
       requireQuery(sql);
-      return reported(inTransaction('rollback', [sql], signal, sieve), signal);
+      return reported(inTransaction('rollback', [sql], signal, keep), signal);
     },
-    write(statements, signal, sieve) {
-      const work = inTransaction('commit', statements, signal, sieve).catch((error) =>
-        refusesTransaction(error) ? run(pool, statements, signal, sieve) : Promise.reject(error),
+    write(statements, signal, keep) {
+      const work = inTransaction('commit', statements, signal, keep).catch((error) =>
+        refusesTransaction(error) ? run(pool, statements, signal, keep) : Promise.reject(error),
       );
       return reported(work, signal);
     },

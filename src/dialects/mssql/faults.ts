@@ -1,6 +1,6 @@
 import mssql from 'mssql';
 import { DmfError, fault, messageOf } from '../../core/diagnostic.js';
-import { connectionFault, LOCK_WAIT_SECONDS } from '../manners.js';
+import { connectionFault, LOCK_WAIT_SECONDS } from '../driver-common.js';
 
 const LOCK_TIMEOUT = 1222;
 const NOT_IN_A_TRANSACTION = [226, 574, 3021];

@@ -40,7 +40,7 @@ function refusedIn(word: string): string | undefined {
   return REFUSED.find((keyword) => (isNumber ? word.includes(keyword) : word === keyword));
 }
 
-function objection(words: readonly string[]): string | undefined {
+function refusalReason(words: readonly string[]): string | undefined {
   const keyword = words.map(refusedIn).find(Boolean) ?? REFUSED_PHRASES.exec(words.join(' '))?.[0];
   if (keyword) return `it holds ${keyword}`;
   // It is not documented whether that ends a comment.
@@ -55,7 +55,7 @@ function objection(words: readonly string[]): string | undefined {
 }
 
 export function requireQuery(sql: string): void {
-  const reason = objection(wordsOf(sql));
+  const reason = refusalReason(wordsOf(sql));
   if (reason === undefined) return;
   throw fault('query', `This text cannot run on a read-only connection: ${reason}`, {
     hint: 'Put a name that is also a keyword in [brackets]. To write, pass --allow-writes.',

@@ -1,8 +1,8 @@
 import { TLSSocket } from 'node:tls';
 import mssql from 'mssql';
 import type { Connection } from 'tedious';
+import { APPLICATION_NAME, backstopSeconds } from '../driver-common.js';
 import type { DriverOptions } from '../engine.js';
-import { APPLICATION_NAME, backstopSeconds } from '../manners.js';
 import { tlsOptions } from '../tls.js';
 import type { Settings } from './settings.js';
 
@@ -37,7 +37,7 @@ export function configOf(settings: Settings, { threads, timeout }: DriverOptions
  * Left alone, tedious sends the password in the clear to a server that says it cannot encrypt,
  * and with `strict` it lets NODE_TLS_REJECT_UNAUTHORIZED turn verifying off.
  */
-function insistOnTls(connection: Connection, { isStrict }: Settings): void {
+function requireTls(connection: Connection, { isStrict }: Settings): void {
   const logIn = connection.sendLogin7Packet.bind(connection);
   connection.sendLogin7Packet = () => {
     const { socket, messageIo } = connection;
@@ -60,10 +60,10 @@ export async function connect(settings: Settings, options: DriverOptions): Promi
     ...configOf(settings, options),
     beforeConnect(connection) {
       connections.add(connection.on('end', () => connections.delete(connection)));
-      if (['verified', 'unverified'].includes(settings.tls)) insistOnTls(connection, settings);
+      if (['verified', 'unverified'].includes(settings.tls)) requireTls(connection, settings);
     },
   });
-  // A lost connection fails its query, or is replaced while idle; unheard, its event would end the process.
+  // A lost connection fails its query, or is replaced while idle; with no listener, its event would end the process.
   await pool.on('error', () => {}).connect();
   return {
     pool,

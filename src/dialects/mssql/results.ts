@@ -1,6 +1,6 @@
 import type mssql from 'mssql';
 import { formatDate, formatInstant, formatLocal } from '../../core/time.js';
-import type { Result, Row, Sieve } from '../engine.js';
+import type { Result, Row, RowFilter } from '../engine.js';
 import { readMssqlType } from './types.js';
 
 /** What mssql gives in its array mode, which its own typings do not describe. */
@@ -39,7 +39,7 @@ export function resultOf({ columns = [], recordsets }: Response): Result {
 }
 
 /** Takes the rows one by one. A request that streams reports its errors only as events. */
-export async function sifted(request: mssql.Request, sql: string, sieve: Sieve): Promise<Result> {
+export async function streamed(request: mssql.Request, sql: string, keep: RowFilter): Promise<Result> {
   let result: Result & { rows: Row[] } = { columns: [], rows: [] };
   const errors: Error[] = [];
   request.stream = true;
@@ -49,7 +49,7 @@ export async function sifted(request: mssql.Request, sql: string, sieve: Sieve):
     })
     .on('row', (values: unknown[]) => {
       const row = values.map((value, index) => textOf(value, result.columns[index]?.type.native));
-      if (sieve(row, () => result.columns)) result.rows.push(row);
+      if (keep(row, () => result.columns)) result.rows.push(row);
     })
     .on('error', (error) => errors.push(error));
   await request.query(sql);

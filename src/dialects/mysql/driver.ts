@@ -2,11 +2,11 @@ import { isUtf8 } from 'node:buffer';
 import type { Connection } from 'mysql2';
 import mysql from 'mysql2/promise';
 import { DmfError, fault } from '../../core/diagnostic.js';
-import type { Driver, DriverOptions, Result, Row, Sieve } from '../engine.js';
-import { cancellable, connectionFault, LOCK_WAIT_SECONDS } from '../manners.js';
+import { cancellable, connectionFault, LOCK_WAIT_SECONDS } from '../driver-common.js';
+import type { Driver, DriverOptions, Result, Row, RowFilter } from '../engine.js';
 import { readMysqlType } from './catalogue.js';
 import { dialectOf } from './dialect.js';
-import { connectionOptions, greet, sessionSettings } from './session.js';
+import { connectionOptions, openPool, sessionSettings } from './session.js';
 import type { Settings } from './settings.js';
 
 /** By the protocol's number for each. */
@@ -39,7 +39,7 @@ const WRONG_VALUES = [1264, 1292, 1365, 1366, 1441, 1918];
 const WRITES_A_FILE = /\b(OUTFILE|DUMPFILE)\b(?:\s|\/\*.*?\*\/|\*\/|(?:#|--)[^\n]*\n)*["']/is;
 
 export async function open(given: Settings, { threads, timeout }: DriverOptions): Promise<Driver> {
-  const { pool, settings, flavour } = await greet(given, threads);
+  const { pool, settings, flavour } = await openPool(given, threads);
   const prepared = new WeakSet<object>();
 
   async function withConnection(
@@ -71,7 +71,7 @@ export async function open(given: Settings, { threads, timeout }: DriverOptions)
 
   return {
     dialect: dialectOf(flavour),
-    read: (sql, signal, sieve) =>
+    read: (sql, signal, keep) =>
       withConnection(signal, async (connection) => {
         if (WRITES_A_FILE.test(sql))
           throw fault('query', 'A query may not write a file without --allow-writes');
@@ -79,15 +79,15 @@ export async function open(given: Settings, { threads, timeout }: DriverOptions)
         await connection.query('SET SESSION TRANSACTION READ ONLY');
         // MariaDB keeps old warnings until a statement reads a table.
         if (flavour === 'mariadb') await connection.query('SELECT 1 FROM (SELECT 1) AS one');
-        const result = await run(connection, sql, sieve);
+        const result = await run(connection, sql, keep);
         await refuseWrongValues(connection);
         return result;
       }),
-    write: (statements, signal, sieve) =>
+    write: (statements, signal, keep) =>
       withConnection(signal, async (connection) => {
         await connection.query('SET SESSION TRANSACTION READ WRITE');
         let result: Result = { columns: [], rows: [] };
-        for (const sql of statements) result = await run(connection, sql, sieve);
+        for (const sql of statements) result = await run(connection, sql, keep);
         return result;
       }),
     close: () => pool.end(),
@@ -95,7 +95,7 @@ export async function open(given: Settings, { threads, timeout }: DriverOptions)
 }
 
 /** One statement: the driver's option for several is off. */
-function run(pooled: mysql.PoolConnection, sql: string, sieve?: Sieve): Promise<Result> {
+function run(pooled: mysql.PoolConnection, sql: string, keep?: RowFilter): Promise<Result> {
   const connection = pooled.connection as unknown as Connection;
   let result: Result & { rows: Row[] } = { columns: [], rows: [] };
   return new Promise((resolve, reject) => {
@@ -108,7 +108,7 @@ function run(pooled: mysql.PoolConnection, sql: string, sieve?: Sieve): Promise<
       })
       .on('result', (values) => {
         const row = Array.isArray(values) && values.map(textOf);
-        if (row && (!sieve || sieve(row, () => result.columns))) result.rows.push(row);
+        if (row && (!keep || keep(row, () => result.columns))) result.rows.push(row);
       })
       .on('error', reject)
       .on('end', () => {

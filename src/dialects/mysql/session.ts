@@ -1,7 +1,7 @@
 import { connect, isIP } from 'node:net';
 import mysql from 'mysql2/promise';
 import { messageOf } from '../../core/diagnostic.js';
-import { APPLICATION_NAME, backstopSeconds, connectionFault, LOCK_WAIT_SECONDS } from '../manners.js';
+import { APPLICATION_NAME, backstopSeconds, connectionFault, LOCK_WAIT_SECONDS } from '../driver-common.js';
 import { ADD_TLS, type Hints, tlsOptions, withTlsHint } from '../tls.js';
 import { COLLATIONS, type Flavour } from './dialect.js';
 import type { Settings } from './settings.js';
@@ -52,7 +52,7 @@ export function connectionOptions(settings: Settings): mysql.ConnectionOptions {
 }
 
 /** Connects once, to learn whether TLS is on offer and which of the two servers this is. */
-export async function greet(
+export async function openPool(
   settings: Settings,
   threads: number,
 ): Promise<{ pool: mysql.Pool; settings: Settings; flavour: Flavour }> {
@@ -63,7 +63,7 @@ export async function greet(
   } catch (error) {
     await pool.end().catch(() => {});
     if (settings.tls === 'optional' && /does not support secure/.test(messageOf(error)))
-      return greet({ ...settings, tls: 'off' }, threads);
+      return openPool({ ...settings, tls: 'off' }, threads);
     const needsTls = (error as mysql.QueryError).code === 'PUBLIC_KEY_RETRIEVAL_NOT_ALLOWED';
     const found = connectionFault(needsTls ? NEEDS_TLS : error, 'cannot connect: ');
     throw withTlsHint(found, settings.tls === 'off' ? WITHOUT_TLS : WITH_TLS);

@@ -2,14 +2,14 @@ import { once } from 'node:events';
 import { connect } from 'node:net';
 import pg from 'pg';
 import { type DmfError, fault } from '../../core/diagnostic.js';
-import type { Driver, DriverOptions, Result, Row, Sieve } from '../engine.js';
 import {
   APPLICATION_NAME,
   backstopSeconds,
   cancellable,
   connectionFault,
   LOCK_WAIT_SECONDS,
-} from '../manners.js';
+} from '../driver-common.js';
+import type { Driver, DriverOptions, Result, Row, RowFilter } from '../engine.js';
 import { readPostgresType } from './catalogue.js';
 import { dialect, dialectOf } from './dialect.js';
 import { Pools } from './pool.js';
@@ -41,7 +41,7 @@ export async function open(settings: Settings, { threads, timeout }: DriverOptio
     await pools.end();
     throw error;
   }
-  const prelude = localSettings(settings, timeout);
+  const setLocals = localSettings(settings, timeout);
   const labelled = new WeakSet<pg.PoolClient>();
 
   async function withClient(
@@ -49,18 +49,18 @@ export async function open(settings: Settings, { threads, timeout }: DriverOptio
     work: (client: pg.PoolClient) => Promise<Result>,
   ): Promise<Result> {
     const { client, server } = await pools.connect();
-    let isSound = false;
+    let isReusable = false;
     try {
       signal.throwIfAborted();
       const result = await cancellable(work(client), signal, () => cancelQuery(client, server));
-      isSound = true;
+      isReusable = true;
       return result;
     } catch (error) {
       const found = faultOf(error);
-      isSound = found.code === 'query';
+      isReusable = found.code === 'query';
       throw found;
     } finally {
-      client.release(!isSound);
+      client.release(!isReusable);
     }
   }
 
@@ -72,7 +72,7 @@ export async function open(settings: Settings, { threads, timeout }: DriverOptio
   ) {
     try {
       await client.query(
-        `${labelled.has(client) ? '' : labelling(client, settings)}BEGIN ${mode}; ${prelude}`,
+        `${labelled.has(client) ? '' : labelling(client, settings)}BEGIN ${mode}; ${setLocals}`,
       );
       labelled.add(client);
       const result = await query();
@@ -87,13 +87,13 @@ export async function open(settings: Settings, { threads, timeout }: DriverOptio
   return {
     dialect: dialectOf(pools.version),
     // The extended protocol takes one statement only, so that `COMMIT; DROP ...` cannot leave the transaction.
-    read: (sql, signal, sieve) =>
+    read: (sql, signal, keep) =>
       withClient(signal, (client) =>
-        inTransaction(client, 'READ ONLY', 'ROLLBACK', () => run(client, sql, sieve, 'extended')),
+        inTransaction(client, 'READ ONLY', 'ROLLBACK', () => run(client, sql, keep, 'extended')),
       ),
-    write: (statements, signal, sieve) =>
+    write: (statements, signal, keep) =>
       withClient(signal, (client) => {
-        const query = () => run(client, statements.join(';\n'), sieve);
+        const query = () => run(client, statements.join(';\n'), keep);
         return inTransaction(client, '', 'COMMIT', query).catch((error) =>
           error.code === NOT_IN_A_TRANSACTION ? query() : Promise.reject(error),
         );
@@ -135,14 +135,14 @@ function localSettings({ options }: Settings, timeout: number): string {
 async function run(
   client: pg.PoolClient,
   text: string,
-  sieve?: Sieve,
+  keep?: RowFilter,
   queryMode?: 'extended',
 ): Promise<Result> {
   const config = { text, rowMode: 'array', queryMode } as const;
   const query = new pg.Query<[...Row]>(config);
   // Once its rows are listened for, it holds none by itself.
   query.on('row', (row, result) => {
-    if (!sieve || sieve(row, () => columnsOf(result?.fields))) result?.addRow(row);
+    if (!keep || keep(row, () => columnsOf(result?.fields))) result?.addRow(row);
   });
   const [results] = await once(client.query(query), 'end');
   const { fields, rows = [] }: Partial<pg.QueryResult> = [results].flat().at(-1) ?? {};

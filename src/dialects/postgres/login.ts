@@ -40,7 +40,7 @@ export function enforce(connection: Connection, { channelBinding, methods }: Log
   const rule = mustBind ? 'channel_binding=require' : 'require_auth';
   let progress: 'nothing' | 'scram' | 'authenticated' = 'nothing';
 
-  function objection(name: string, mechanisms: readonly string[]): string | undefined {
+  function refusalReason(name: string, mechanisms: readonly string[]): string | undefined {
     const request = REQUESTS[name];
     if (request) {
       const isScram = request.method === 'scram-sha-256';
@@ -64,7 +64,7 @@ export function enforce(connection: Connection, { channelBinding, methods }: Log
 
   // This event comes before the one that pg acts on.
   connection.on('message', ({ name, mechanisms = [] }) => {
-    const reason = objection(name, mechanisms);
+    const reason = refusalReason(name, mechanisms);
     if (!reason) return;
     // Messages that arrived with this one are still handed to pg, and must not complete the login.
     connection.removeAllListeners('readyForQuery');

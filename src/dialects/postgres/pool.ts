@@ -1,7 +1,7 @@
 import { Socket } from 'node:net';
 import pg from 'pg';
 import { fault, messageOf } from '../../core/diagnostic.js';
-import { connectionFault } from '../manners.js';
+import { connectionFault } from '../driver-common.js';
 import { ADD_TLS, type Hints, type TlsMode, tlsOptions, withTlsHint } from '../tls.js';
 import { hostAndPort } from '../url.js';
 import { enforce } from './login.js';
@@ -130,7 +130,7 @@ export class Pools {
       types: { getTypeParser: () => (text: string) => text },
     } as pg.PoolConfig);
     this.all.push(pool);
-    // A lost connection fails its query, or is replaced while idle; unheard, its event would end the process.
+    // A lost connection fails its query, or is replaced while idle; with no listener, its event would end the process.
     return pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
   }
 }

@@ -1,7 +1,7 @@
 import { errors, type Pool } from 'undici';
 import { fault, messageOf } from '../../core/diagnostic.js';
-import type { Driver, DriverOptions, Result, Row, Sieve } from '../engine.js';
-import { APPLICATION_NAME, backstopSeconds, cancellable, connectionFault } from '../manners.js';
+import { APPLICATION_NAME, backstopSeconds, cancellable, connectionFault } from '../driver-common.js';
+import type { Driver, DriverOptions, Result, Row, RowFilter } from '../engine.js';
 import { ADD_TLS, type Hints, withTlsHint } from '../tls.js';
 import { DEFAULT_CONNECT_MILLISECONDS } from '../url.js';
 import { catalogue, readTrinoType } from './catalogue.js';
@@ -9,7 +9,7 @@ import { poolFor, type Reply, type Request, send } from './http.js';
 import { type Page, readPage } from './pages.js';
 import type { Settings } from './settings.js';
 
-interface Outcome extends Result {
+interface StatementResult extends Result {
   readonly startedTransaction?: string;
 }
 
@@ -32,10 +32,15 @@ export async function open(settings: Settings, { threads, timeout }: DriverOptio
   const ask = (request: Request, signal: AbortSignal) =>
     send(pool, request, signal, settings.connectMilliseconds);
   const headers = headersOf(settings, timeout);
-  const briefly = () =>
+  const cancelTimeout = () =>
     AbortSignal.timeout(Math.min(settings.connectMilliseconds, DEFAULT_CONNECT_MILLISECONDS));
 
-  function run(sql: string, signal: AbortSignal, transaction = 'NONE', sieve?: Sieve): Promise<Outcome> {
+  function run(
+    sql: string,
+    signal: AbortSignal,
+    transaction = 'NONE',
+    keep?: RowFilter,
+  ): Promise<StatementResult> {
     let request: Request | undefined = {
       method: 'POST',
       path: '/v1/statement',
@@ -43,7 +48,7 @@ export async function open(settings: Settings, { threads, timeout }: DriverOptio
       body: sql.trimEnd().replace(/;$/, ''),
     };
 
-    async function follow(): Promise<Outcome> {
+    async function follow(): Promise<StatementResult> {
       const pages: Page[] = [];
       let startedTransaction: string | undefined;
       while (request) {
@@ -51,14 +56,14 @@ export async function open(settings: Settings, { threads, timeout }: DriverOptio
         if (settings.tls === 'off') refuseIfTlsIsDemanded(reply);
         const page = readPage(reply, settings);
         const columns = () => resultOf([...pages, page]).columns;
-        pages.push({ ...page, data: page.data?.filter((row) => !sieve || sieve(row.map(textOf), columns)) });
+        pages.push({ ...page, data: page.data?.filter((row) => !keep || keep(row.map(textOf), columns)) });
         startedTransaction ??= reply.headers['x-trino-started-transaction-id']?.toString();
         request = page.nextUri ? { method: 'GET', path: pathOf(page.nextUri), headers } : undefined;
       }
       return { ...resultOf(pages), startedTransaction };
     }
 
-    const cancel = () => request?.method === 'GET' && ask({ ...request, method: 'DELETE' }, briefly());
+    const cancel = () => request?.method === 'GET' && ask({ ...request, method: 'DELETE' }, cancelTimeout());
     const work = follow().catch((error) =>
       Promise.reject(connectionFault(error, 'the connection was lost: ')),
     );
@@ -78,17 +83,17 @@ export async function open(settings: Settings, { threads, timeout }: DriverOptio
   }
 
   return {
-    async read(sql, signal, sieve) {
+    async read(sql, signal, keep) {
       if (sql === catalogue.session) return withClockAdvanced(() => run(sql, signal));
       const start = sql.replace(COMMENTS_AND_OPENERS, '');
-      if (QUERY.test(start)) return run(sql, signal, 'NONE', sieve);
+      if (QUERY.test(start)) return run(sql, signal, 'NONE', keep);
       if (/^EXPLAIN\b/i.test(start)) return explain(sql, signal);
       throw fault('query', 'Only a query can run on a read-only connection');
     },
     // Most connectors can write only outside a transaction.
-    async write(statements, signal, sieve) {
+    async write(statements, signal, keep) {
       let result: Result = { columns: [], rows: [] };
-      for (const sql of statements) result = await run(sql, signal, 'NONE', sieve);
+      for (const sql of statements) result = await run(sql, signal, 'NONE', keep);
       return result;
     },
     close: () => pool.destroy(),

@@ -2,7 +2,7 @@ import { bindDirectCall } from '../../../binder/metric-input.js';
 import { bindQuery, rootScope, selectAll } from '../../../binder/queries.js';
 import { metricCallsIn, standaloneQueries, tableFunctionsIn } from '../../../binder/references.js';
 import type { Environment } from '../../../binder/scope.js';
-import { Quota, roomFor } from '../../../connections/quota.js';
+import { limitsFor, RowLimiter } from '../../../connections/row-limiter.js';
 import type { Run } from '../../../connections/run.js';
 import type { Tables } from '../../../connections/tables.js';
 import type { Context } from '../../../core/diagnostic.js';
@@ -80,24 +80,24 @@ export async function executeSelect(tables: Tables, query: Query, site: Site): P
     return { columns: headings, rows: [measured.map((value) => value && numberCell(value))] };
   }
   const server = await run.server(run.workspace.named(place.connection));
-  const room = roomFor(server.connection.target, select.limit !== undefined);
+  const limits = limitsFor(server.connection.target, select.limit !== undefined);
   const isUnboundedScan =
     select.limit === undefined && tableFunctionsIn(query).some((call) => functionName(call) === SCAN);
-  const quota = new Quota(isUnboundedScan ? { ...room, rows: MOST_SCANNED_ROWS } : room);
-  const { rows } = await server.select(select, quota);
-  run.notices.push(...quota.notices({ file: site.file, span: query.span }));
+  const limiter = new RowLimiter(isUnboundedScan ? { ...limits, rows: MOST_SCANNED_ROWS } : limits);
+  const { rows } = await server.select(select, limiter);
+  run.notices.push(...limiter.notices({ file: site.file, span: query.span }));
   return { columns: headings, rows: rows.map((row) => toCells(row, exprs)) };
 }
 
 /** Text that may write runs to its end, however few of its rows are kept. */
 export async function executeNative(run: Run, sql: string, place: Context): Promise<QueryResult | undefined> {
   const server = await run.server(run.workspace.current);
-  const quota = new Quota(roomFor(server.connection.target, NATIVE_LIMIT.test(sql)));
+  const limiter = new RowLimiter(limitsFor(server.connection.target, NATIVE_LIMIT.test(sql)));
   const { columns, rows, isReceipt } = await (server.connection.options.isWritable
-    ? server.write([sql], quota.sieve)
-    : server.read(sql, quota));
+    ? server.write([sql], limiter.keep)
+    : server.read(sql, limiter));
   if (columns.length === 0 || isReceipt) return undefined;
-  run.notices.push(...quota.notices(place));
+  run.notices.push(...limiter.notices(place));
   return {
     columns: columns.map(({ name }) => name),
     rows: rows.map((row) => columns.map(({ type }, index) => nativeCell(row[index] ?? null, type))),

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DmfError, fault, messageOf } from '../core/diagnostic.js';
 
-// What every driver does to be a good guest on a production server.
+// What all drivers share: their label, their time limits, cancelling and faults.
 
 export const APPLICATION_NAME = 'opendmf';
 export const LOCK_WAIT_SECONDS = 5;
 
-/** How long a server has to act on a cancel before we hang up on it. */
+/** How long a server has to act on a cancel before its connection is closed. */
 const CANCEL_GRACE_MILLISECONDS = 2000;
 
 /** A little past our own timer, so that the server's limit only matters if this process is gone. */
