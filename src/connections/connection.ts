@@ -2,6 +2,7 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import { DmfError, fault } from '../core/diagnostic.js';
 import type { Dialect } from '../dialects/dialect.js';
 import type { Driver, DriverOptions, Engine, Target } from '../dialects/engine.js';
+import { MEMORY } from '../dialects/index.js';
 import { explainLostFile } from './file-schemas.js';
 
 export interface ConnectionOptions extends DriverOptions {
@@ -37,6 +38,18 @@ export class Connection {
 
   get isOpen(): boolean {
     return this.opening !== undefined;
+  }
+
+  /** `isCurrent` says whether `--db` chose this connection, which the hint depends on. */
+  requireWritable(isCurrent = true): void {
+    const { name, target, options } = this;
+    if (options.isWritable) return;
+    const otherWay = options.isMarkedReadOnly
+      ? `The connection ${name} is marked read_only in dmf.yml.`
+      : `To change ${target.description} itself, pass ${isCurrent ? '' : `--db ${name} `}--allow-writes.`;
+    throw fault('read-only', `This statement would write to ${target.description}, which is read-only`, {
+      hint: `To try it on a scratch database, pass --db ${MEMORY}. ${otherWay}`,
+    });
   }
 
   async open(signal: AbortSignal): Promise<Driver> {

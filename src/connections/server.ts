@@ -11,8 +11,6 @@ import type { SqlType } from '../sql/types.js';
 import type { Write } from '../sql/writes.js';
 import type { Connection } from './connection.js';
 import { Contents } from './contents.js';
-import { requireWritable } from './refusal.js';
-import type { RowLimiter } from './row-limiter.js';
 
 export interface Fetched {
   readonly rows: readonly Row[];
@@ -107,7 +105,7 @@ export class Server {
   }
 
   async write(statements: readonly string[], keep?: RowFilter): Promise<Result> {
-    requireWritable(this.connection, true);
+    this.connection.requireWritable();
     try {
       return await this.use((driver, signal) => driver.write(statements, signal, keep));
     } finally {

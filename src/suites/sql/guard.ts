@@ -1,9 +1,7 @@
 import { NATIVE_HINT } from '../../binder/functions/index.js';
 import { connectionFor, dataFileOf } from '../../connections/locate.js';
-import { requireWritable } from '../../connections/refusal.js';
 import type { Workspace } from '../../connections/workspace.js';
 import { fault } from '../../core/diagnostic.js';
-import { looksLikeQuery } from '../../dialects/read-only.js';
 import type { ObjectName, Statement, Write } from '../../parser/index.js';
 import { type Namespace, namespaceOf, qualify, type Site, tableNamesIn } from '../../script/site.js';
 
@@ -31,7 +29,7 @@ export function guard(workspace: Workspace, statement: Statement, site: Site): v
   if (!isWrite(statement)) return;
 
   const connection = connectionFor(workspace, writtenTo(workspace, statement, site));
-  requireWritable(connection, connection.name === workspace.settings.current);
+  connection.requireWritable(connection.name === workspace.settings.current);
   if (!connection.engine.databaseStatements) {
     throw fault('unsupported', `Writes are not translated for ${connection.engine.name}`, {
       hint: NATIVE_HINT,
@@ -39,8 +37,22 @@ export function guard(workspace: Workspace, statement: Statement, site: Site): v
   }
 }
 
+/** Engines disagree on whether a lone carriage return ends a comment, so one that holds it is not skipped. */
+const COMMENTS_AND_OPENERS = /^(\s|\(|--[^\r\n]*\r?\n|\/\*(?![!M])[\s\S]*?\*\/)*/;
+const EXPLAIN = /^EXPLAIN\b(\s*\([^()]*\)(?!\s*;?\s*$)|\s+(ANALYZE|VERBOSE|FORMAT\s*=\s*\w+))*/i;
+const READERS = /^(SELECT|WITH|VALUES|TABLE|FROM|SHOW|DESCRIBE|DESC|SUMMARIZE)\b/i;
+
+/**
+ * Whether native text starts like a query. This refuses most writes before anything runs, and those that a
+ * read-only transaction lets by, such as COPY TO a file. The driver's own guard stops the rest.
+ */
+function looksLikeQuery(sql: string): boolean {
+  const start = sql.replace(COMMENTS_AND_OPENERS, '');
+  return EXPLAIN.test(start) ? looksLikeQuery(start.replace(EXPLAIN, '')) : READERS.test(start);
+}
+
 function guardNative({ current, settings }: Workspace, sql: string): void {
-  if (!looksLikeQuery(sql)) requireWritable(current, true);
+  if (!looksLikeQuery(sql)) current.requireWritable();
   if (!settings.allowWrites) current.target.refuseOutsideWrites?.(sql);
 }
 

@@ -7,7 +7,6 @@ import {
   pathIn,
   schemasFor,
 } from '../../../connections/locate.js';
-import { requireWritable } from '../../../connections/refusal.js';
 import type { Run } from '../../../connections/run.js';
 import type { Server } from '../../../connections/server.js';
 import { fault } from '../../../core/diagnostic.js';
@@ -105,7 +104,7 @@ async function drop(
   const home = await run.server(connectionFor(run.workspace, namespace));
   if (found.name === home.database)
     throw fault('query', `${found.name} is the database that this run is connected to`);
-  requireWritable(found.server.connection, true);
+  found.server.connection.requireWritable();
   if (found.server !== home) await found.server.connection.close();
   await home.apply({ kind: 'dropDatabase', name: found.name });
   found.server.forgetContents();
