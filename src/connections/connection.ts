@@ -1,6 +1,7 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 import { DmfError, fault } from '../core/diagnostic.js';
 import type { Dialect } from '../dialects/dialect.js';
+import { unlessAborted } from '../dialects/driver-common.js';
 import type { Driver, DriverOptions, Engine, Target } from '../dialects/engine.js';
 import { MEMORY } from '../dialects/index.js';
 import { explainLostFile } from './file-schemas.js';
@@ -112,13 +113,4 @@ export class Connection {
       { ...found, message, ...(error.code === 'connection' && { unreachable: description }) },
     ]);
   }
-}
-
-function unlessAborted<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
-  return new Promise((resolve, reject) => {
-    const abort = () => reject(signal.reason);
-    if (signal.aborted) abort();
-    signal.addEventListener('abort', abort);
-    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
-  });
 }

@@ -12,21 +12,23 @@ const CANCEL_GRACE_MILLISECONDS = 2000;
 /** A little past our own timer, so that the server's limit only matters if this process is gone. */
 export const backstopSeconds = (timeout: number): number => Math.ceil(timeout) + 1;
 
+export function unlessAborted<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const abort = () => reject(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener('abort', abort);
+    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
+  });
+}
+
 /** Waits for `work`. On an abort it calls `cancel`, gives the server a moment, and throws the abort's reason. */
 export async function cancellable<Result>(
   work: Promise<Result>,
   signal: AbortSignal,
   cancel: () => unknown,
 ): Promise<Result> {
-  let onAbort = () => {};
-  const aborted = new Promise<void>((resolve) => {
-    onAbort = resolve;
-    if (signal.aborted) resolve();
-    signal.addEventListener('abort', onAbort);
-  });
   const settled = Promise.allSettled([work]);
-  await Promise.race([settled, aborted]);
-  signal.removeEventListener('abort', onAbort);
+  await unlessAborted(settled, signal).catch(() => {});
   if (!signal.aborted) return work;
 
   const stopped = Promise.allSettled([(async () => cancel())(), settled]);

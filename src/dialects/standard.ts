@@ -79,7 +79,7 @@ export function castWith(typeName: Dialect['typeName']): Primitives['cast'] {
     `CAST(${value} AS ${typeName(type.kind === 'integer' ? { kind: 'decimal', scale: 0 } : type)})`;
 }
 
-const named =
+export const named =
   (name: string): Aggregations['min'] =>
   (operands, { call, over }) =>
     call(name, ...operands) + over;

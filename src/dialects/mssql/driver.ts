@@ -5,7 +5,7 @@ import { type Hints, UNKNOWN_AUTHORITY, WRONG_HOST, withTlsHint } from '../tls.j
 import { cannotConnect, faultOf, refusesTransaction } from './faults.js';
 import { requireQuery } from './guard.js';
 import { connect } from './pool.js';
-import { type Response, resultOf, streamed } from './results.js';
+import { streamed } from './results.js';
 import type { Settings } from './settings.js';
 
 /** A setting ends with the call that makes it, and the statement is first in its batch, as CREATE VIEW must be. */
@@ -38,10 +38,7 @@ async function run(
     // Awaited even once cancelled, since only then can the transaction end and free its connection.
     const cancel = () => request.cancel();
     signal.addEventListener('abort', cancel);
-    const work = keep
-      ? streamed(request, CALL, keep)
-      : request.query(CALL).then((response) => resultOf(response as unknown as Response));
-    result = await work.finally(() => signal.removeEventListener('abort', cancel));
+    result = await streamed(request, CALL, keep).finally(() => signal.removeEventListener('abort', cancel));
   }
   return result;
 }

@@ -4,10 +4,7 @@ import type { Result, Row, RowFilter } from '../engine.js';
 import { readMssqlType } from './types.js';
 
 /** What mssql gives in its array mode, which its own typings do not describe. */
-export interface Response {
-  readonly columns?: readonly (readonly { name: string; type?: { declaration?: string } }[])[];
-  readonly recordsets: readonly (readonly (readonly unknown[])[])[];
-}
+type Column = { name: string; type?: { declaration?: string } };
 
 /** Only native text gives times: our own queries fetch them as microseconds. */
 function timeText(time: Date & { nanosecondsDelta?: number }, native: string): string {
@@ -26,30 +23,22 @@ function textOf(value: unknown, native = ''): string | null {
   return typeof value === 'object' ? JSON.stringify(value) : String(value);
 }
 
-export function resultOf({ columns = [], recordsets }: Response): Result {
-  const last = (columns.at(-1) ?? []).map(({ name, type }) => ({
-    name,
-    type: readMssqlType(type?.declaration ?? ''),
-  }));
-  const rows = recordsets.at(-1) ?? [];
-  return {
-    columns: last,
-    rows: rows.map((row) => row.map((value, index) => textOf(value, last[index]?.type.native))),
-  };
-}
-
 /** Takes the rows one by one. A request that streams reports its errors only as events. */
-export async function streamed(request: mssql.Request, sql: string, keep: RowFilter): Promise<Result> {
+export async function streamed(request: mssql.Request, sql: string, keep?: RowFilter): Promise<Result> {
   let result: Result & { rows: Row[] } = { columns: [], rows: [] };
   const errors: Error[] = [];
   request.stream = true;
   request
-    .on('recordset', (columns) => {
-      result = { ...resultOf({ columns: [columns], recordsets: [] }), rows: [] };
+    .on('recordset', (described: Column[]) => {
+      const columns = described.map(({ name, type }) => ({
+        name,
+        type: readMssqlType(type?.declaration ?? ''),
+      }));
+      result = { columns, rows: [] };
     })
     .on('row', (values: unknown[]) => {
       const row = values.map((value, index) => textOf(value, result.columns[index]?.type.native));
-      if (keep(row, () => result.columns)) result.rows.push(row);
+      if (!keep || keep(row, () => result.columns)) result.rows.push(row);
     })
     .on('error', (error) => errors.push(error));
   await request.query(sql);

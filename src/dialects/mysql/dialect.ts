@@ -1,11 +1,11 @@
 import { formatDate, formatLocal, type Micros } from '../../core/time.js';
 import type { CalendarUnit, Comparator } from '../../sql/primitives.js';
 import { isTime, NAIVE, type SqlType } from '../../sql/types.js';
-import type { Aggregations, Dialect, Operands, Primitives } from '../dialect.js';
+import type { Dialect, Operands, Primitives } from '../dialect.js';
 import { typeNamer } from '../native-types.js';
 import { anchored, JSON_SURROGATE, JSON_TOKENS, NUMERAL, patternPrimitives } from '../patterns.js';
 import { isAggregate, shortestDecimal } from '../single-floats.js';
-import { aggregations, castWith, fn, lacking, primitives, quoteWith, syntax } from '../standard.js';
+import { aggregations, castWith, fn, lacking, named, primitives, quoteWith, syntax } from '../standard.js';
 import { offsetSeconds } from '../zone-offsets.js';
 
 // The driver sets the session's zone to UTC, its SQL mode and its collation. An instant is then a DATETIME in UTC.
@@ -87,11 +87,6 @@ const TRUNCATIONS: Record<CalendarUnit, (value: string) => string> = {
   second: formatted('%Y-%m-%d %H:%i:%s'),
 };
 
-const neighbour =
-  (name: string): Aggregations['lag'] =>
-  (operands, { call, over }) =>
-    call(name, ...operands) + over;
-
 /** The two servers name differently the collation that compares by code point and keeps trailing spaces. */
 export const COLLATIONS = { mysql: 'utf8mb4_0900_bin', mariadb: 'utf8mb4_nopad_bin' } as const;
 
@@ -138,8 +133,8 @@ export function dialectOf(flavour: Flavour): Dialect {
       ...aggregations,
       countWhere: ([condition], { over }) => `COUNT(CASE WHEN ${condition} THEN 1 END)${over}`,
       percentile: lacking('MySQL', 'percentile function for a query to call'),
-      lag: neighbour('LAG'),
-      lead: neighbour('LEAD'),
+      lag: named('LAG'),
+      lead: named('LEAD'),
     },
     looseTest,
     regular(column, type) {
