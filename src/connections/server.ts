@@ -11,6 +11,7 @@ import type { SqlType } from '../sql/types.js';
 import type { Write } from '../sql/writes.js';
 import type { Connection } from './connection.js';
 import { Contents } from './contents.js';
+import type { RowLimiter } from './row-limiter.js';
 
 export interface Fetched {
   readonly rows: readonly Row[];
