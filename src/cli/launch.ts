@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 // Starts the bundled command. Compiling it would be most of a short run, so V8's bytecode is kept beside it, as Python does.
-import { accessSync, constants, readFileSync } from 'node:fs';
+import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
 import { crc32 } from 'node:zlib';
@@ -26,15 +26,21 @@ function readCache(): Buffer | undefined {
   }
 }
 
+/** In a folder that cannot be written, every run compiles. */
 function writeCache(): void {
+  const draft = `${bundle}.${process.pid}.cache`;
   try {
-    accessSync(__dirname, constants.W_OK);
-    const bytecode = script.createCachedData();
-    // Loaded here, so that a run that has its bytecode does not pay for it.
-    const atomic: typeof import('write-file-atomic') = require('write-file-atomic');
-    atomic.sync(cache, Buffer.concat([bytecode, checksumOf(bytecode)]), { fsync: false });
+    // Containers that share the folder may also share a process id.
+    writeFileSync(draft, '', { flag: 'wx' });
   } catch {
-    // In a folder that cannot be written, every run compiles.
+    return;
+  }
+  try {
+    const bytecode = script.createCachedData();
+    writeFileSync(draft, Buffer.concat([bytecode, checksumOf(bytecode)]));
+    renameSync(draft, cache);
+  } catch {
+    rmSync(draft, { force: true });
   }
 }
 
