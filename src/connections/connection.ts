@@ -1,7 +1,9 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 import { DmfError, fault } from '../core/diagnostic.js';
 import type { Dialect } from '../dialects/dialect.js';
+import { unlessAborted } from '../dialects/driver-common.js';
 import type { Driver, DriverOptions, Engine, Target } from '../dialects/engine.js';
+import { MEMORY } from '../dialects/index.js';
 import { explainLostFile } from './file-schemas.js';
 
 export interface ConnectionOptions extends DriverOptions {
@@ -37,6 +39,18 @@ export class Connection {
 
   get isOpen(): boolean {
     return this.opening !== undefined;
+  }
+
+  /** `isCurrent` says whether `--db` chose this connection, which the hint depends on. */
+  requireWritable(isCurrent = true): void {
+    const { name, target, options } = this;
+    if (options.isWritable) return;
+    const otherWay = options.isMarkedReadOnly
+      ? `The connection ${name} is marked read_only in dmf.yml.`
+      : `To change ${target.description} itself, pass ${isCurrent ? '' : `--db ${name} `}--allow-writes.`;
+    throw fault('read-only', `This statement would write to ${target.description}, which is read-only`, {
+      hint: `To try it on a scratch database, pass --db ${MEMORY}. ${otherWay}`,
+    });
   }
 
   async open(signal: AbortSignal): Promise<Driver> {
@@ -99,13 +113,4 @@ export class Connection {
       { ...found, message, ...(error.code === 'connection' && { unreachable: description }) },
     ]);
   }
-}
-
-function unlessAborted<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
-  return new Promise((resolve, reject) => {
-    const abort = () => reject(signal.reason);
-    if (signal.aborted) abort();
-    signal.addEventListener('abort', abort);
-    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
-  });
 }

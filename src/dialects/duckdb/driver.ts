@@ -2,26 +2,27 @@ import { randomUUID } from 'node:crypto';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import {
+  DuckDBBlobVector,
   type DuckDBConnection,
+  type DuckDBDataChunk,
   DuckDBInstance,
   type DuckDBResult,
   DuckDBTimestampTZValue,
+  DuckDBTypeId,
   type DuckDBValue,
   ResultReturnType,
 } from '@duckdb/node-api';
-import { textDecoder } from '@duckdb/node-api/lib/vectors/dataAccessors.js';
+import bindings from '@duckdb/node-bindings';
 import { DmfError, fault, messageOf } from '../../core/diagnostic.js';
 import { formatInstant } from '../../core/time.js';
-import type { Driver, DriverOptions, Result, Row, Sieve } from '../engine.js';
-import { cancellable, connectionFault } from '../manners.js';
+import { cancellable, connectionFault } from '../driver-common.js';
+import type { Driver, DriverOptions, Result, Row, RowFilter } from '../engine.js';
 import { readDuckdbType } from './types.js';
 
 /** An interrupt that comes before the query has started is lost, so it is sent until the query ends. */
 const INTERRUPT_EVERY_MILLISECONDS = 20;
 
-// The client's decoder drops U+FEFF from the start of a text, which would make two groups or two names one.
-const keepingMarks = new TextDecoder('utf-8', { ignoreBOM: true });
-textDecoder.decode = keepingMarks.decode.bind(keepingMarks);
+const UTF8 = new TextDecoder('utf-8', { ignoreBOM: true });
 
 export async function open(path: string, { isWritable }: DriverOptions): Promise<Driver> {
   const instance = await DuckDBInstance.create(path, {
@@ -35,11 +36,11 @@ export async function open(path: string, { isWritable }: DriverOptions): Promise
   async function withConnection(
     signal: AbortSignal,
     work: (connection: DuckDBConnection) => Promise<DuckDBResult>,
-    sieve?: Sieve,
+    keep?: RowFilter,
   ) {
     const connection = await instance.connect();
     let interrupts: NodeJS.Timeout | undefined;
-    const running = work(connection).then((result) => resultOf(result, sieve));
+    const running = work(connection).then((result) => resultOf(result, keep));
     const interrupt = () => {
       interrupts = setInterval(() => connection.interrupt(), INTERRUPT_EVERY_MILLISECONDS).unref();
     };
@@ -59,16 +60,16 @@ export async function open(path: string, { isWritable }: DriverOptions): Promise
 
   const driver: Driver = {
     // Preparing refuses a second statement.
-    read: (sql, signal, sieve) =>
-      withConnection(signal, async (connection) => (await connection.prepare(sql)).run(), sieve),
-    write: (statements, signal, sieve) =>
+    read: (sql, signal, keep) =>
+      withConnection(signal, async (connection) => (await connection.prepare(sql)).run(), keep),
+    write: (statements, signal, keep) =>
       withConnection(
         signal,
         (connection) =>
           connection.run(
             (statements.length > 1 ? ['BEGIN', ...statements, 'COMMIT'] : statements).join(';\n'),
           ),
-        sieve,
+        keep,
       ),
     async loadFile(spec, table, run, signal) {
       const { loadDataFile } = await import('./files/index.js');
@@ -81,20 +82,37 @@ export async function open(path: string, { isWritable }: DriverOptions): Promise
 }
 
 /** Of a result that is complete: one that streams would end in silence at an error in a later row. */
-async function resultOf(result: DuckDBResult, sieve?: Sieve): Promise<Result> {
+async function resultOf(result: DuckDBResult, keep?: RowFilter): Promise<Result> {
   const columns = result
     .columnNames()
     .map((name, index) => ({ name, type: readDuckdbType(result.columnType(index).toString()) }));
   const isReceipt = result.returnType !== ResultReturnType.QUERY_RESULT;
   const rows: Row[] = [];
   for await (const chunk of result) {
-    for (const values of chunk.getRows()) {
-      const row = values.map(textOf);
-      if (sieve && !sieve(row, () => columns)) return { columns, rows, isReceipt };
+    for (const row of rowsOf(chunk)) {
+      if (keep && !keep(row, () => columns)) return { columns, rows, isReceipt };
       rows.push(row);
     }
   }
   return { columns, rows, isReceipt };
+}
+
+export function rowsOf(chunk: DuckDBDataChunk): Row[] {
+  const columns = Array.from({ length: chunk.columnCount }, (_, index) => textsOf(chunk, index));
+  return Array.from({ length: chunk.rowCount }, (_, row) => columns.map((texts) => texts[row] ?? null));
+}
+
+/** Text is read as bytes: the client would drop a leading U+FEFF, and so make two groups or two names one. */
+function textsOf(chunk: DuckDBDataChunk, column: number): (string | null)[] {
+  if (chunk.getColumnVector(column).type.typeId !== DuckDBTypeId.VARCHAR)
+    return chunk.getColumnValues(column).map(textOf);
+  // DuckDB's C API gives VARCHAR and BLOB the same layout.
+  const vector = bindings.data_chunk_get_vector(chunk.chunk, column);
+  const blobs = DuckDBBlobVector.fromRawVector(vector, chunk.rowCount);
+  return Array.from({ length: chunk.rowCount }, (_, row) => {
+    const bytes = blobs.getItemBytes(row);
+    return bytes && UTF8.decode(bytes);
+  });
 }
 
 function textOf(value: DuckDBValue): string | null {

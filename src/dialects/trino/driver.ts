@@ -1,14 +1,15 @@
+import { errors, type Pool } from 'undici';
 import { fault, messageOf } from '../../core/diagnostic.js';
-import type { Driver, DriverOptions, Result, Row, Sieve } from '../engine.js';
-import { APPLICATION_NAME, backstopSeconds, cancellable, connectionFault } from '../manners.js';
+import { APPLICATION_NAME, backstopSeconds, cancellable, connectionFault } from '../driver-common.js';
+import type { Driver, DriverOptions, Result, Row, RowFilter } from '../engine.js';
 import { ADD_TLS, type Hints, withTlsHint } from '../tls.js';
 import { DEFAULT_CONNECT_MILLISECONDS } from '../url.js';
 import { catalogue, readTrinoType } from './catalogue.js';
-import { Coordinator, type Reply, type Request } from './http.js';
+import { poolFor, type Reply, type Request, send } from './http.js';
 import { type Page, readPage } from './pages.js';
 import type { Settings } from './settings.js';
 
-interface Outcome extends Result {
+interface StatementResult extends Result {
   readonly startedTransaction?: string;
 }
 
@@ -20,19 +21,26 @@ const QUERY = /^(SELECT|WITH|VALUES|TABLE|SHOW|DESCRIBE|DESC)\b/i;
 
 /** A port that speaks HTTPS hangs up on plain HTTP, or answers it with a TLS alert. */
 const WITHOUT_TLS: Hints = [
-  [/socket hang up|ECONNRESET|Parse Error/, `If this port speaks HTTPS, ${ADD_TLS}`],
+  [/other side closed|ECONNRESET|does not match the HTTP/, `If this port speaks HTTPS, ${ADD_TLS}`],
 ];
 
 /** Trino's own words for a login over HTTP, and those of proxies. */
 const DEMANDS_TLS = /over HTTP is not enabled|insecure authentication|HTTPS (port|server)/i;
 
 export async function open(settings: Settings, { threads, timeout }: DriverOptions): Promise<Driver> {
-  const coordinator = await connected(settings, threads);
+  const pool = await connect(settings, threads);
+  const ask = (request: Request, signal: AbortSignal) =>
+    send(pool, request, signal, settings.connectMilliseconds);
   const headers = headersOf(settings, timeout);
-  const briefly = () =>
+  const cancelTimeout = () =>
     AbortSignal.timeout(Math.min(settings.connectMilliseconds, DEFAULT_CONNECT_MILLISECONDS));
 
-  function run(sql: string, signal: AbortSignal, transaction = 'NONE', sieve?: Sieve): Promise<Outcome> {
+  function run(
+    sql: string,
+    signal: AbortSignal,
+    transaction = 'NONE',
+    keep?: RowFilter,
+  ): Promise<StatementResult> {
     let request: Request | undefined = {
       method: 'POST',
       path: '/v1/statement',
@@ -40,23 +48,22 @@ export async function open(settings: Settings, { threads, timeout }: DriverOptio
       body: sql.trimEnd().replace(/;$/, ''),
     };
 
-    async function follow(): Promise<Outcome> {
+    async function follow(): Promise<StatementResult> {
       const pages: Page[] = [];
       let startedTransaction: string | undefined;
       while (request) {
-        const reply = await coordinator.sendPatiently(request, signal);
+        const reply = await ask(request, signal);
         if (settings.tls === 'off') refuseIfTlsIsDemanded(reply);
         const page = readPage(reply, settings);
         const columns = () => resultOf([...pages, page]).columns;
-        pages.push({ ...page, data: page.data?.filter((row) => !sieve || sieve(row.map(textOf), columns)) });
+        pages.push({ ...page, data: page.data?.filter((row) => !keep || keep(row.map(textOf), columns)) });
         startedTransaction ??= reply.headers['x-trino-started-transaction-id']?.toString();
         request = page.nextUri ? { method: 'GET', path: pathOf(page.nextUri), headers } : undefined;
       }
       return { ...resultOf(pages), startedTransaction };
     }
 
-    const cancel = () =>
-      request?.method === 'GET' && coordinator.sendPatiently({ ...request, method: 'DELETE' }, briefly());
+    const cancel = () => request?.method === 'GET' && ask({ ...request, method: 'DELETE' }, cancelTimeout());
     const work = follow().catch((error) =>
       Promise.reject(connectionFault(error, 'the connection was lost: ')),
     );
@@ -76,33 +83,33 @@ export async function open(settings: Settings, { threads, timeout }: DriverOptio
   }
 
   return {
-    async read(sql, signal, sieve) {
+    async read(sql, signal, keep) {
       if (sql === catalogue.session) return withClockAdvanced(() => run(sql, signal));
       const start = sql.replace(COMMENTS_AND_OPENERS, '');
-      if (QUERY.test(start)) return run(sql, signal, 'NONE', sieve);
+      if (QUERY.test(start)) return run(sql, signal, 'NONE', keep);
       if (/^EXPLAIN\b/i.test(start)) return explain(sql, signal);
       throw fault('query', 'Only a query can run on a read-only connection');
     },
     // Most connectors can write only outside a transaction.
-    async write(statements, signal, sieve) {
+    async write(statements, signal, keep) {
       let result: Result = { columns: [], rows: [] };
-      for (const sql of statements) result = await run(sql, signal, 'NONE', sieve);
+      for (const sql of statements) result = await run(sql, signal, 'NONE', keep);
       return result;
     },
-    close: async () => coordinator.close(),
+    close: () => pool.destroy(),
   };
 }
 
 /** Any answer shows that the server is there; the first statement tries the login. */
-async function connected(settings: Settings, threads: number): Promise<Coordinator> {
-  const coordinator = new Coordinator(settings, threads);
+async function connect(settings: Settings, threads: number): Promise<Pool> {
+  const pool = poolFor(settings, threads);
   const limit = AbortSignal.timeout(settings.connectMilliseconds);
   try {
-    await coordinator.send({ method: 'GET', path: '/v1/info' }, limit);
-    return coordinator;
+    await send(pool, { method: 'GET', path: '/v1/info' }, limit);
+    return pool;
   } catch (error) {
-    coordinator.close();
-    if (limit.aborted)
+    await pool.destroy();
+    if (limit.aborted || error instanceof errors.ConnectTimeoutError)
       throw fault('connection', `cannot connect: no answer in ${settings.connectMilliseconds / 1000} s`);
     if (!/wrong version number|packet length too long/.test(messageOf(error)))
       throw withTlsHint(
@@ -116,7 +123,7 @@ async function connected(settings: Settings, threads: number): Promise<Coordinat
 }
 
 function refuseIfTlsIsDemanded({ status, headers, body }: Reply): void {
-  if (status === 200 || !(DEMANDS_TLS.test(body) || headers.location?.startsWith('https:'))) return;
+  if (status === 200 || !(DEMANDS_TLS.test(body) || String(headers.location).startsWith('https:'))) return;
   throw fault('connection', `the request was refused (HTTP ${status}): the server demands TLS`, {
     hint: `Use its HTTPS port, and ${ADD_TLS}`,
   });
