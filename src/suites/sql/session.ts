@@ -22,7 +22,7 @@ import { typeLabel } from '../../sql/types.js';
 import { doesWork, execute } from './execute/index.js';
 import { guard } from './guard.js';
 import { DeclaredTables } from './preview/declared.js';
-import { Rehearsal } from './preview/dry-run.js';
+import { DryRun } from './preview/dry-run.js';
 import { planText } from './preview/plan.js';
 import { resolveChecks } from './resolve.js';
 import { selectChecks } from './selection.js';
@@ -71,9 +71,9 @@ export class Session {
   async lint(sources: readonly Source[], options: RunOptions = {}): Promise<Diagnostic[]> {
     const { steps, outcome, diagnostics } = prepare(sources, this.state);
     if (diagnostics.some(isError)) return [...diagnostics];
-    const rehearse = (run: Run) =>
-      new Rehearsal(new DeclaredTables(run), 'lint').play(steps, outcome.associations.all);
-    return [...diagnostics, ...(await this.during(options, rehearse)).diagnostics];
+    const bindAll = (run: Run) =>
+      new DryRun(new DeclaredTables(run), 'lint').bind(steps, outcome.associations.all);
+    return [...diagnostics, ...(await this.during(options, bindAll)).diagnostics];
   }
 
   /** With a dialect, no server is asked. */
@@ -86,12 +86,12 @@ export class Session {
     if (diagnostics.some(isError)) return { text: '', diagnostics };
     try {
       const offline = options.dialect === undefined ? undefined : engineNamed(options.dialect);
-      const rehearsal = await this.during(options, (run) =>
-        new Rehearsal(new DeclaredTables(run, offline), 'plan').play(script.steps, selection.checks),
+      const dryRun = await this.during(options, (run) =>
+        new DryRun(new DeclaredTables(run, offline), 'plan').bind(script.steps, selection.checks),
       );
-      const text = planText(rehearsal, this.workspace, offline);
-      const isEmpty = text === '' && rehearsal.diagnostics.length === 0;
-      return { text, diagnostics: [...diagnostics, ...(isEmpty ? [NOTHING_TO_RUN] : rehearsal.diagnostics)] };
+      const text = planText(dryRun, this.workspace, offline);
+      const isEmpty = text === '' && dryRun.diagnostics.length === 0;
+      return { text, diagnostics: [...diagnostics, ...(isEmpty ? [NOTHING_TO_RUN] : dryRun.diagnostics)] };
     } catch (error) {
       return { text: '', diagnostics: [...diagnostics, ...diagnosticsOf(error)] };
     }

@@ -23,7 +23,7 @@ export interface Intent {
 }
 
 /** Binds statements and checks as a run would, executing and measuring nothing. */
-export class Rehearsal {
+export class DryRun {
   readonly intents: Intent[] = [];
   readonly assumptions = new Set<string>();
   readonly diagnostics: Diagnostic[] = [];
@@ -34,7 +34,7 @@ export class Rehearsal {
     private readonly purpose: 'plan' | 'lint',
   ) {}
 
-  async play(steps: Script['steps'], checks: readonly Check[]): Promise<this> {
+  async bind(steps: Script['steps'], checks: readonly Check[]): Promise<this> {
     for (const step of steps) await this.noting(step.site, step.statement.span, () => this.statement(step));
     for (const { site, association } of checks.filter(isOnSchema)) {
       const message = 'Skipped this association: the tables of a schema are listed only when a run measures';

@@ -3,16 +3,12 @@ import type { Workspace } from '../../../connections/workspace.js';
 import type { Engine } from '../../../dialects/engine.js';
 import { renderResult } from '../../../dialects/render/queries.js';
 import { planScans, queryOf } from '../../../planner/index.js';
-import type { Rehearsal } from './dry-run.js';
+import type { DryRun } from './dry-run.js';
 
 const comment = (text: string) => `-- ${text.replace(/[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]+/gu, ' ')}`;
 
 /** The first round of queries. A result can call for another, as a time in the future does. */
-export function planText(
-  { intents, assumptions }: Rehearsal,
-  workspace: Workspace,
-  offline?: Engine,
-): string {
+export function planText({ intents, assumptions }: DryRun, workspace: Workspace, offline?: Engine): string {
   const now = workspace.settings.now ?? BigInt(Date.now()) * 1000n;
   const titles = new Map(
     intents.flatMap(({ title, measurement }) =>
