@@ -10,7 +10,7 @@ import { bindType, comparable, convert, expect } from './convert.js';
 import { caseOf } from './functions/conditional.js';
 import type { Parameter } from './functions/definition.js';
 import { argumentsOf, functionOf } from './functions/index.js';
-import { bounded } from './growth.js';
+import { bounded } from './limits.js';
 import { applyOperator, compare, equalNull } from './operators.js';
 import { like, regexp } from './patterns.js';
 import { resolveColumn, type Scope } from './scope.js';

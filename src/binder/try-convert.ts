@@ -1,8 +1,7 @@
 import { DmfError } from '../core/diagnostic.js';
 import { exact } from '../core/exact.js';
 import * as sql from '../sql/build.js';
-import { anyCase, fits, matches, numeralValue, trimmed } from '../sql/text.js';
-import { dates, FRACTION, monthNumbers } from '../sql/time-patterns.js';
+import { anyCase, dates, FRACTION, fits, matches, monthNumbers, numeralValue, trimmed } from '../sql/text.js';
 import type { Expr } from '../sql/tree.js';
 import { isNumber, isTime, plain, type SqlType } from '../sql/types.js';
 import { convert, FALSE_TEXTS, TRUE_TEXTS } from './convert.js';

@@ -3,8 +3,7 @@ import type { DataFileSpec } from '../core/data-file.js';
 import { DmfError } from '../core/diagnostic.js';
 import { Entry } from './entry.js';
 import { schemaFaults } from './schema-faults.js';
-import { type Sections, sectionsOf } from './sections.js';
-import type { ConnectionSettings } from './settings.js';
+import { type ConnectionSettings, type Sections, sectionsOf } from './settings.js';
 import { readSource } from './sources.js';
 import { targetIn } from './targets.js';
 import {

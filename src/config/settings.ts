@@ -1,4 +1,10 @@
 import type { DataFileSpec } from '../core/data-file.js';
+import { alertsOf } from './alerts.js';
+import { dbtOf } from './dbt.js';
+import type { Entry } from './entry.js';
+import { pipelinesOf } from './pipelines.js';
+import { routesOf } from './routes.js';
+import { pathIn } from './values.js';
 
 export interface ConnectionSettings {
   /** A URL, an absolute `.duckdb` path, or `:memory:`. Throws when it needs a variable that is not set. */
@@ -28,3 +34,16 @@ export interface Settings {
   readonly threads: number;
   readonly allowWrites: boolean;
 }
+
+/** The parts of dmf.yml that only some commands use. Each is read when asked for, so only they need its variables. */
+export function sectionsOf(folder = '.', root?: Entry) {
+  return {
+    checks: () => (root?.get('checks')?.children ?? []).map(([, entry]) => entry.as(pathIn(folder))),
+    pipelines: () => pipelinesOf(root?.get('pipelines')),
+    dbt: () => dbtOf(root?.get('dbt'), folder),
+    alerts: () => alertsOf(root?.get('alerts')),
+    routes: () => routesOf(root?.get('alerts')?.get('routes')),
+  };
+}
+
+export type Sections = ReturnType<typeof sectionsOf>;

@@ -1,2 +1,33 @@
-export { checkExpectation } from './check.js';
-export { evaluate } from './evaluate.js';
+import { type Diagnostic, DmfError } from '../core/diagnostic.js';
+import { type Exact, exact } from '../core/exact.js';
+import type { Expression } from '../parser/index.js';
+import { compute, type Truth } from './compute.js';
+import { isNeverMet } from './never-met.js';
+import { signatureErrors } from './signature.js';
+
+/**
+ * Grades a value: true, false, or null for SQL's unknown. NaN and infinity meet nothing.
+ * Throws if the expression is not an expectation, or the text is not a number.
+ */
+export function evaluate(expression: Expression, value: number | bigint | string | null | Exact): Truth {
+  const [error, ...more] = signatureErrors(expression);
+  if (error) throw new DmfError([error, ...more]);
+  const measured = typeof value === 'object' ? value : exact(value);
+  if (measured && !measured.isFinite()) return false;
+  return compute(expression, measured) as Truth;
+}
+
+/** Errors for whatever is outside the expectation language; else a warning if no value can meet it. */
+export function checkExpectation(expression: Expression): Diagnostic[] {
+  const errors = signatureErrors(expression);
+  if (errors.length > 0 || !isNeverMet(expression)) return errors;
+  return [
+    {
+      code: 'never-met',
+      severity: 'warning',
+      message: 'No value can meet this expectation.',
+      hint: 'An expectation says what good data looks like. Check its bounds, and test for NULL with IS NULL.',
+      span: expression.span,
+    },
+  ];
+}

@@ -1,13 +1,41 @@
+import { CALENDAR } from './catalogue/calendar.js';
+import { REMEMBERED } from './catalogue/changes.js';
+import { COMPLETENESS } from './catalogue/completeness.js';
+import { CONSISTENCY } from './catalogue/consistency.js';
+import { FORMATS } from './catalogue/formats.js';
 import { FRESHNESS } from './catalogue/freshness.js';
 import { SOURCE_TARGET_LAG } from './catalogue/lag.js';
-import { QUANTITATIVE } from './catalogue/quantitative.js';
-import { REMEMBERED } from './catalogue/remembered.js';
-import { TEXTUAL } from './catalogue/textual.js';
+import { LENGTHS } from './catalogue/lengths.js';
+import { MODELS } from './catalogue/models.js';
+import { OUTLIERS } from './catalogue/outliers.js';
+import { PARSING } from './catalogue/parsing.js';
+import { RANGES } from './catalogue/ranges.js';
+import { STATISTICS } from './catalogue/statistics.js';
+import { UNIQUENESS } from './catalogue/uniqueness.js';
+import { VALIDITY } from './catalogue/validity.js';
+import { VOLUME } from './catalogue/volume.js';
 import type { Metric, Signature } from './metric.js';
 import { PLANNED_METRICS } from './planned.js';
 
 export const METRICS: ReadonlyMap<string, Metric> = new Map(
-  [FRESHNESS, SOURCE_TARGET_LAG, QUANTITATIVE, TEXTUAL, REMEMBERED]
+  [
+    FRESHNESS,
+    SOURCE_TARGET_LAG,
+    VOLUME,
+    UNIQUENESS,
+    VALIDITY,
+    RANGES,
+    CALENDAR,
+    STATISTICS,
+    OUTLIERS,
+    MODELS,
+    COMPLETENESS,
+    CONSISTENCY,
+    LENGTHS,
+    PARSING,
+    FORMATS,
+    REMEMBERED,
+  ]
     .flat()
     .map((metric) => [metric.name, metric]),
 );

@@ -3,9 +3,9 @@ import type { Source } from '../core/span.js';
 import { descendants, parse, parseBody, type Query, type Statement } from '../parser/index.js';
 import { define, tryOut } from './custom-metrics.js';
 import { inspect } from './inspect.js';
-import { accountNotice, borrowedNamespaces, idleSensitivity } from './remarks.js';
 import type { Site } from './site.js';
 import { ScriptState, type Step } from './state.js';
+import { accountNotice, borrowedNamespaces, idleSensitivity } from './warnings.js';
 
 export interface Script {
   readonly steps: readonly (Step & { readonly site: Site })[];

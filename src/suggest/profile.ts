@@ -1,8 +1,7 @@
 import { fault } from '../core/diagnostic.js';
 import type { Cell } from '../core/report.js';
 import { NUMBER_KINDS, TIME_KINDS } from '../sql/types.js';
-import { isNamed } from './names.js';
-import { association, type Column, type Subject } from './subject.js';
+import { association, type Column, isNamed, type Subject } from './subject.js';
 
 export interface ColumnProfile extends Column {
   /** How many values are not NULL. */

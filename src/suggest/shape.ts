@@ -1,9 +1,9 @@
 import { formatDuration, SECONDS_IN } from '../core/duration.js';
 import { TIME_KINDS } from '../sql/types.js';
-import { isNamed } from './names.js';
 import type { ColumnProfile, Profile } from './profile.js';
-import { fewestRows, mostPercent, oldestAge } from './room.js';
 import { type Choice, guess, none, type Rule, type Section } from './rule.js';
+import { isNamed } from './subject.js';
+import { fewestRows, mostPercent, oldestAge } from './thresholds.js';
 
 // Checks of the table as a whole: its size, its key, its gaps and its age.
 

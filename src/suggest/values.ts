@@ -1,11 +1,11 @@
 import { exact } from '../core/exact.js';
 import { quote } from '../parser/lexer/strings.js';
 import { NUMBER_KINDS, type TypeKind } from '../sql/types.js';
-import { isNamed } from './names.js';
 import type { ColumnProfile, Profile } from './profile.js';
-import { widened } from './room.js';
 import { type Choice, every, guess, none, type Rule, type Section } from './rule.js';
 import { singleKey } from './shape.js';
+import { isNamed } from './subject.js';
+import { widened } from './thresholds.js';
 
 // At most one check of each column's values.
 

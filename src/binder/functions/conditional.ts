@@ -1,7 +1,7 @@
 import * as sql from '../../sql/build.js';
 import type { Expr } from '../../sql/tree.js';
 import { unify } from '../convert.js';
-import { requireRoomFor } from '../growth.js';
+import { requireRoomFor } from '../limits.js';
 import { compare, equalNull } from '../operators.js';
 import { type Functions, takes } from './definition.js';
 

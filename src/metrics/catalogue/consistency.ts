@@ -1,8 +1,39 @@
-import { compare } from '../../sql/build.js';
+import { and, call, compare, or, text } from '../../sql/build.js';
 import { finds, trimmed } from '../../sql/text.js';
+import type { Expr } from '../../sql/tree.js';
+import { TEXT } from '../../sql/types.js';
 import { TEXTS } from '../metric.js';
-import { breaksCaseFormat } from './letter-case.js';
 import { type Pair, pair } from './pairs.js';
+
+// The letters are spelt out, since what UPPER and LOWER do beyond ASCII depends on the engine and its locale.
+
+/** Latin, Greek, Cyrillic and Armenian. */
+const BLOCKS = [
+  [0x41, 0x24f],
+  [0x370, 0x58f],
+  [0x1e00, 0x1fff],
+] as const;
+
+/** What ends a word for Snowflake's INITCAP: whitespace, and ASCII punctuation other than ' = and `. */
+const WORD_BREAKS = '\\t-\\r -\\&(-/:-<>-@\\[-_{-~';
+
+/** The inside of a character class. */
+function lettersOf(category: 'Lu' | 'Ll'): string {
+  const blocks = BLOCKS.map(([first, last]) =>
+    String.fromCharCode(...Array.from({ length: last - first + 1 }, (_, index) => first + index)),
+  );
+  return blocks
+    .flatMap((block) => block.match(new RegExp(`\\p{${category}}+`, 'gu')) ?? [])
+    .map((run) => (run.length > 2 ? `${run[0]}-${run.at(-1)}` : run))
+    .join('');
+}
+
+function breaksCaseFormat(value: Expr): Expr {
+  const [capital, small] = [lettersOf('Lu'), lettersOf('Ll')];
+  const startsWordSmall = finds(call('concat', TEXT, [text(' '), value]), `[${WORD_BREAKS}][${small}]`);
+  const hasInnerCapital = finds(value, `[^${WORD_BREAKS}][${capital}]`);
+  return and(finds(value, `[${capital}]`), finds(value, `[${small}]`), or(startsWordSmall, hasInnerCapital));
+}
 
 const PAIRS: readonly Pair[] = [
   {

@@ -2,7 +2,6 @@ import { fault } from '../../core/diagnostic.js';
 import { formatDuration } from '../../core/duration.js';
 import type { Exact } from '../../core/exact.js';
 import { formatInstant, type Micros } from '../../core/time.js';
-import { sinceRowCountChange } from '../changes.js';
 import { anyValue, everyRow } from '../coverage.js';
 import {
   futureWarning,
@@ -15,6 +14,7 @@ import {
 import { probe } from '../measurement.js';
 import { type Input, type Measurement, type Metric, type Reading, type Side, TIMES } from '../metric.js';
 import { projected } from '../passes.js';
+import { sinceRowCountChange } from './changes.js';
 
 export const FRESHNESS: Metric = {
   name: 'FRESHNESS',

@@ -1,9 +1,40 @@
-import { EmbeddedActionsParser, type ParserMethod } from 'chevrotain';
+import {
+  type BaseParser,
+  EmbeddedActionsParser,
+  type ILookaheadStrategy,
+  type IOrAlt,
+  LLkLookaheadStrategy,
+  type ParserMethod,
+} from 'chevrotain';
 import { VOCABULARY } from '../lexer/tokens.js';
 import { MAX_NESTING, nestedTooDeeply } from '../limits.js';
 import { Cursor } from './cursor.js';
-import { LazyLookahead } from './lookahead.js';
 import type { Gate, Rule, Sequence, Syntax } from './syntax.js';
+
+type Options<Method extends 'buildLookaheadForAlternation' | 'buildLookaheadForOptional'> = Parameters<
+  ILookaheadStrategy[Method]
+>[0];
+
+/** Works out each decision when it is first met. To do them all up front would be most of the start-up time. */
+class LazyLookahead extends LLkLookaheadStrategy {
+  override buildLookaheadForAlternation(options: Options<'buildLookaheadForAlternation'>) {
+    return lazily(() => super.buildLookaheadForAlternation(options));
+  }
+
+  override buildLookaheadForOptional(options: Options<'buildLookaheadForOptional'>) {
+    return lazily(() => super.buildLookaheadForOptional(options));
+  }
+}
+
+type Decision<T> = (this: BaseParser, options?: IOrAlt<unknown>[]) => T;
+
+function lazily<T>(build: () => Decision<T>): Decision<T> {
+  let decide: Decision<T> | undefined;
+  return function (options) {
+    decide ??= build();
+    return decide.call(this, options);
+  };
+}
 
 /** Where the tokens stopped making sense. */
 export interface Mismatch {

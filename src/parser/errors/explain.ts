@@ -2,11 +2,11 @@ import { type DmfError, fault } from '../../core/diagnostic.js';
 import { didYouMean } from '../../core/suggest.js';
 import type { Cursor } from '../engine/cursor.js';
 import type { Mismatch } from '../engine/parser.js';
+import type { Syntax } from '../engine/syntax.js';
 import { RESERVED, STATEMENT_WORDS } from '../lexer/keywords.js';
 import { PlainName, QuotedName, spanOf, spelling, Text, Word } from '../lexer/tokens.js';
-import { describeExpected, openings } from './expected.js';
+import { commonSlip, metricSlip } from './hints.js';
 import { lexicalFault } from './lexical.js';
-import { commonSlip, metricSlip } from './slips.js';
 import { knownConstruct, otherAlteration, otherObject, WAY_OUT } from './unsupported.js';
 
 const LONGEST_SHOWN = 40;
@@ -86,4 +86,37 @@ function misspeltAlias(cursor: Cursor, possible: ReadonlySet<string>): DmfError 
     span: spanOf(previous),
     hint,
   });
+}
+
+function canBeEmpty(syntax: Syntax): boolean {
+  if (syntax.type === 'rule') return canBeEmpty(syntax.body());
+  if (syntax.type === 'sequence') return syntax.items.every(canBeEmpty);
+  return syntax.type === 'optional' || syntax.type === 'many';
+}
+
+/** What a piece of grammar can start with, as keywords, symbols and descriptions such as "a name". */
+function openings(syntax: Syntax, { summarise = false } = {}): string[] {
+  if (summarise && syntax.label) return [syntax.label];
+  const of = (part: Syntax) => openings(part, { summarise });
+  switch (syntax.type) {
+    case 'token':
+      return [syntax.token.LABEL ?? syntax.token.name];
+    case 'rule':
+      return of(syntax.body());
+    case 'choice':
+      return syntax.options.flatMap(of);
+    case 'sequence': {
+      const firstRequired = syntax.items.findIndex((item) => !canBeEmpty(item));
+      return syntax.items.slice(0, firstRequired + 1 || undefined).flatMap(of);
+    }
+    default:
+      return of(syntax.body);
+  }
+}
+
+/** `ADD, DROP or MODIFY`. */
+function describeExpected(syntax: Syntax): string {
+  const options = [...new Set(openings(syntax, { summarise: true }))];
+  const shown = options.map((option) => (/\w/.test(option) ? option : `"${option}"`));
+  return [shown.slice(0, -1).join(', '), shown.at(-1)].filter(Boolean).join(' or ');
 }

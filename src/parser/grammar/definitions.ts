@@ -1,4 +1,12 @@
-import type { Association, ColumnDefinition, Expression, Key, Query } from '../ast/index.js';
+import type {
+  Association,
+  ColumnDefinition,
+  Expression,
+  Key,
+  ObjectName,
+  Query,
+  TableParameter,
+} from '../ast/index.js';
 import {
   ahead,
   choice,
@@ -10,17 +18,27 @@ import {
   oneOf,
   optional,
   parenthesised,
+  phrases,
   rule,
   type Syntax,
   sequence,
   when,
 } from '../engine/syntax.js';
 import { associations } from './associations.js';
-import type { Creation } from './draft.js';
-import { integer, text, truth } from './literals.js';
-import { columnList, ifNotExists, name, objectName, optionalColumns, typeName, word } from './names.js';
+import { integer, string, text, truth } from './literals.js';
+import {
+  columnList,
+  ifExists,
+  ifNotExists,
+  name,
+  objectName,
+  optionalColumns,
+  typeName,
+  word,
+} from './names.js';
 import { arithmetic, expression } from './operators.js';
 import { query } from './queries.js';
+import type { Creation, Draft } from './statements.js';
 
 const naming = sequence([ifNotExists, objectName], (keepsExisting, called) => ({
   name: called,
@@ -150,3 +168,61 @@ const columnOption: Syntax<ColumnOption> = rule('columnOption', () => {
     sequence(['COMMENT', text], () => ({})),
   );
 });
+
+export const createMetric: Syntax<Creation> = rule('createMetric', () =>
+  sequence(
+    [
+      'DATA METRIC FUNCTION',
+      ifNotExists,
+      objectName,
+      parenthesised(list(tableParameter)),
+      'RETURNS NUMBER',
+      optional(phrases({ 'NOT NULL': true, NULL: false })),
+      optional('LANGUAGE', oneOf('SQL', 'NATIVE')),
+      optional('COMMENT =', text),
+      'AS',
+      string,
+    ],
+    (keepsExisting, name, parameters, notNull = false, language = 'SQL', comment, body): Creation =>
+      (options) => ({
+        kind: 'createMetric',
+        name,
+        ...options,
+        ifNotExists: keepsExisting,
+        parameters,
+        notNull,
+        language,
+        comment,
+        body,
+      }),
+  ),
+);
+
+const tableParameter: Syntax<TableParameter> = rule('tableParameter', () => {
+  const column = sequence([word, typeName], (name, type) => ({ name, type }));
+  return node([word, 'TABLE', parenthesised(list(column))], (name, columns) => ({
+    kind: 'tableParameter',
+    name,
+    columns,
+  }));
+});
+
+const signature = rule('signature', () => parenthesised(list(last('TABLE', parenthesised(list(typeName))))));
+
+/** What follows DROP or DESCRIBE. Without DATA METRIC, only the TABLE arguments show that it is a metric. */
+export const existingMetric: Syntax<{ name: ObjectName; ifExists: boolean }> = rule('existingMetric', () => {
+  const named = (isOptional: boolean, name: ObjectName) => ({ name, ifExists: isOptional });
+  return choice(
+    sequence(['DATA METRIC FUNCTION', ifExists, objectName, optional(signature)], named),
+    sequence(['FUNCTION', ifExists, objectName, signature], named),
+  );
+});
+
+export const showMetrics: Syntax<Draft> = rule('showMetrics', () =>
+  sequence(['DATA METRIC FUNCTIONS', optional('LIKE', text), optional('IN ACCOUNT')], (pattern) => ({
+    kind: 'manageMetric',
+    action: 'SHOW',
+    ifExists: false,
+    pattern,
+  })),
+);

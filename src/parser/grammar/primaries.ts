@@ -21,8 +21,7 @@ import {
 } from '../engine/syntax.js';
 import { RESERVED, words } from '../lexer/keywords.js';
 import { Text } from '../lexer/tokens.js';
-import { interval } from './intervals.js';
-import { number, string, truth } from './literals.js';
+import { interval, number, string, truth } from './literals.js';
 import { name, typeName, word } from './names.js';
 import { expression } from './operators.js';
 import { innerQuery, orderBy, query } from './queries.js';

@@ -1,3 +1,4 @@
+import type { Statement } from '../ast/index.js';
 import {
   choice,
   type Gate,
@@ -16,14 +17,32 @@ import {
 import { unsupported } from '../errors/unsupported.js';
 import { STATEMENT_WORDS } from '../lexer/keywords.js';
 import { AnyToken, Unclosed, Word } from '../lexer/tokens.js';
-import { alterTarget } from './alter.js';
-import { createMetric, existingMetric, showMetrics } from './custom-metrics.js';
-import { createIndex, createNamespace, createTable, createView } from './definitions.js';
-import type { Creation, Draft } from './draft.js';
+import { alterTarget } from './associations.js';
+import {
+  createIndex,
+  createMetric,
+  createNamespace,
+  createTable,
+  createView,
+  existingMetric,
+  showMetrics,
+} from './definitions.js';
 import { text } from './literals.js';
 import { columnList, ifExists, objectName, word } from './names.js';
 import { expression } from './operators.js';
 import { atQuery, query } from './queries.js';
+
+/** A statement as the grammar yields it. Its span and text are added once all of it has been read. */
+export type Draft<S = Statement> = S extends unknown ? Omit<S, 'span' | 'text'> : never;
+
+/** What came between CREATE and the kind of object. */
+export interface CreateOptions {
+  readonly orReplace: boolean;
+  readonly secure: boolean;
+}
+
+/** The rest of a CREATE statement, waiting to be given its options. */
+export type Creation = (options: CreateOptions) => Draft;
 
 export const statement: Syntax<Draft | Draft[]> = rule('statement', () =>
   labelled(

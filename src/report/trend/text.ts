@@ -1,9 +1,9 @@
 import { formatDuration, SECONDS_IN } from '../../core/duration.js';
+import { HOUR_MS } from '../../store/schema.js';
 import { align, paragraphs } from '../layout.js';
 import { printable } from '../printable.js';
 import { type Color, type Palette, paletteOf, type RenderOptions } from '../style.js';
-import type { Trend, Trends } from './model.js';
-import { hoursPerMark, NO_RUN, NO_VALUE, sparkline } from './sparkline.js';
+import { type Trend, type TrendHour, type Trends, totalsOf, type Window } from './model.js';
 import { amountText, caveats, findingText, timeText } from './words.js';
 
 /** Worst first. */
@@ -116,4 +116,33 @@ function legend(trends: Trends): string[] {
         ]
       : []),
   ];
+}
+
+const BARS = '▁▂▃▄▅▆▇█';
+const MOST_MARKS = 32;
+
+const NO_RUN = '·';
+const NO_VALUE = '!';
+
+function hoursPerMark({ since, now }: Window): number {
+  return Math.ceil((now.getTime() - since.getTime() + 1) / HOUR_MS / MOST_MARKS);
+}
+
+/** Drawn from zero, so that a little noise looks little. */
+function sparkline(hours: readonly TrendHour[], window: Window): string {
+  const [since, span] = [window.since.getTime(), hoursPerMark(window)];
+  const markOf = (time: number) => Math.max(0, Math.floor((time - since) / HOUR_MS / span));
+  const marks = Array.from({ length: markOf(window.now.getTime()) + 1 }, (): TrendHour[] => []);
+  for (const hour of hours) (marks[markOf(hour.hour)] ?? marks.at(-1))?.push(hour);
+
+  const totals = marks.map(totalsOf);
+  const levels = totals.map(({ avg }) => avg ?? 0);
+  const [low, high] = [Math.min(0, ...levels), Math.max(0, ...levels)];
+  return totals
+    .map(({ count, missing, avg }) => {
+      if (missing > 0) return NO_VALUE;
+      if (count === 0) return NO_RUN;
+      return BARS[Math.round((((avg ?? 0) - low) / (high - low || 1)) * (BARS.length - 1))];
+    })
+    .join('');
 }

@@ -1,4 +1,5 @@
 import type { Environment } from '../../../config/variables.js';
+import { YamlFile } from '../../../config/yaml-file.js';
 import { type Diagnostic, DmfError, fault } from '../../../core/diagnostic.js';
 import { diagnosticWithoutSecrets } from '../secrets.js';
 import type { SourceTable } from '../source.js';
@@ -7,19 +8,42 @@ import { declarationsIn, uniqueIdOf } from './declarations.js';
 import { filesOf, loneFiles } from './files.js';
 import { attempt, Findings } from './findings.js';
 import type { Configured } from './inheritance.js';
-import { FLAG } from './kinds.js';
-import { commandLineVars, type ProjectOptions } from './options.js';
+import { FLAG, isMapping } from './kinds.js';
 import { type Location, locateProject, type Package, readPackages } from './packages.js';
 import { databaseOf, findProfile, targetFor } from './profile.js';
 import { checkProjectConfig, projectConfigOf } from './project-config.js';
 import { type Selection, selectionOf } from './select/index.js';
 import { matchesOf } from './select/terms.js';
 import { type Defaults, sourceTableOf, spoiltTable } from './source-table.js';
-import { renderer } from './templates.js';
+import { renderer, type Vars } from './templates.js';
 import { Value, warning } from './value.js';
-import { shownPath } from './yaml.js';
+import { DBT_YAML, shownPath } from './yaml.js';
 
-export type { ProjectOptions } from './options.js';
+export interface ProjectOptions {
+  /** A project's folder, a folder of YAML files, or one such file. */
+  readonly projectDir?: string;
+  readonly profilesDir?: string;
+  readonly profile?: string;
+  readonly target?: string;
+  /** A YAML mapping. */
+  readonly vars?: string;
+  /** A profile is then optional, but still gives `target` if it is there. */
+  readonly hasOwnDatabase: boolean;
+  readonly select: readonly string[];
+  readonly exclude: readonly string[];
+  readonly selector?: string;
+  readonly env: Environment;
+}
+
+function commandLineVars({ vars = '' }: ProjectOptions): Vars {
+  const file = new YamlFile({ file: '--vars', text: vars }, DBT_YAML);
+  const data = file.data ?? {};
+  file.refusePasted([], data);
+  // With no space after its colon, {hours:4} is one key with no value, and a default would quietly apply.
+  if (isMapping(data) && !Object.keys(data).some((key) => key.includes(':') && data[key] === null))
+    return data;
+  throw fault('usage', '--vars must be a YAML mapping', { hint: "For example, --vars '{hours: 4}'." });
+}
 
 export interface Project {
   readonly folder: string;

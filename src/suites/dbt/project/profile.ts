@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import { type DmfError, fault } from '../../../core/diagnostic.js';
 import { didYouMean } from '../../../core/suggest.js';
 import { dbtAdapterFor } from '../../../dialects/dbt-adapters.js';
-import type { ProjectOptions } from './options.js';
+import type { ProjectOptions } from './index.js';
 import { renderer, type Vars } from './templates.js';
 import { Value } from './value.js';
 import { PROFILES_YAML, readYaml, shownPath } from './yaml.js';

@@ -1,7 +1,7 @@
 import { diagnostic } from '../../../../core/diagnostic.js';
 import type { Findings } from '../findings.js';
+import type { ProjectOptions } from '../index.js';
 import type { Configured } from '../inheritance.js';
-import type { ProjectOptions } from '../options.js';
 import type { Package } from '../packages.js';
 import { warning } from '../value.js';
 import type { Test } from './methods.js';
