@@ -40,6 +40,10 @@ export function diagnostic(code: DiagnosticCode, message: string, context: Conte
   return { code, severity: 'error', message: withFullStop(message), ...context };
 }
 
+export function warning(code: DiagnosticCode, message: string, context: Context = {}): Diagnostic {
+  return { ...diagnostic(code, message, context), severity: 'warning' };
+}
+
 export function notice(message: string, context: Context = {}): Diagnostic {
   return { ...diagnostic('skipped', message, context), severity: 'notice' };
 }
@@ -70,6 +74,10 @@ export class DmfError extends Error {
 
 export function fault(code: DiagnosticCode, message: string, context?: Context): DmfError {
   return new DmfError([diagnostic(code, message, context)]);
+}
+
+export function throwIfAny([first, ...others]: readonly Diagnostic[]): void {
+  if (first) throw new DmfError([first, ...others]);
 }
 
 export function messageOf(error: unknown): string {

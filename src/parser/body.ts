@@ -14,11 +14,8 @@ function positionsOf({ span }: StringLiteral, source: string): Position[] {
   const written = source.slice(span.start.offset, span.end.offset);
   const quote = written.startsWith('$$') ? 2 : 1;
   const inside = written.slice(quote, -quote);
-  let { line, column, offset } = {
-    ...span.start,
-    column: span.start.column + quote,
-    offset: span.start.offset + quote,
-  };
+  let { line, column, offset } = span.start;
+  [column, offset] = [column + quote, offset + quote];
   return [...(quote === 2 ? inside.split('') : (inside.match(WRITTEN) ?? [])), ''].map((piece) => {
     const position = { line, column, offset };
     offset += piece.length;

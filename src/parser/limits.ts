@@ -6,7 +6,7 @@ import { type AstNode, children } from './walk.js';
 export const MAX_NESTING = 100;
 
 /** Of the finished tree, where each link of a chain of operators, joins or unions is one level more. */
-export const MAX_DEPTH = 500;
+const MAX_DEPTH = 500;
 
 /** A little past the range of a double. */
 export const MAX_EXPONENT = 400;

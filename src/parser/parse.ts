@@ -12,13 +12,13 @@ import { splitStatements, tokenize } from './lexer/tokenize.js';
 import type { Token } from './lexer/tokens.js';
 import { checkDepth, MAX_MISTAKES, MAX_STATEMENTS, nestedTooDeeply, tooMany } from './limits.js';
 
-export interface ParsedFile {
+interface ParsedFile {
   /** Those that parsed. */
   readonly statements: Statement[];
   readonly diagnostics: Diagnostic[];
 }
 
-export interface ParsedExpression {
+interface ParsedExpression {
   readonly expression: Expression | undefined;
   readonly diagnostics: Diagnostic[];
 }

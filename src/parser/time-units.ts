@@ -1,3 +1,4 @@
+import { SECONDS_IN } from '../core/duration.js';
 import type { TimeUnit } from './ast/index.js';
 
 const SPELLINGS: Record<TimeUnit, string> = {
@@ -23,3 +24,10 @@ const UNITS = new Map(
 export function timeUnit(word: string): TimeUnit | undefined {
   return UNITS.get(word.toLowerCase());
 }
+
+/** The seconds in each unit of fixed length, which months, quarters and years are not. */
+export const UNIT_SECONDS: Partial<Record<TimeUnit, number>> = {
+  ...SECONDS_IN,
+  millisecond: 1e-3,
+  microsecond: 1e-6,
+};

@@ -23,7 +23,7 @@ export function formatType({ name, parameters }: TypeName): string {
 }
 
 export function commas<T>(items: readonly T[], format: (item: T) => string): string {
-  return items.map((item) => format(item)).join(', ');
+  return items.map(format).join(', ');
 }
 
 /** Joins with spaces the parts that are there. */

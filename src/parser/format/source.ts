@@ -1,4 +1,4 @@
-import { DmfError, fault } from '../../core/diagnostic.js';
+import { fault, throwIfAny } from '../../core/diagnostic.js';
 import type { Source } from '../../core/span.js';
 import type { Statement } from '../ast/index.js';
 import { readGap } from '../lexer/comments.js';
@@ -13,8 +13,7 @@ import { isCheck, type Piece, piecesOf } from './pieces.js';
  */
 export function formatSource({ text, file }: Source): string {
   const { statements, diagnostics } = parse(text, { file });
-  const [first, ...others] = diagnostics;
-  if (first) throw new DmfError([first, ...others]);
+  throwIfAny(diagnostics);
 
   const lineEnd = text.match(/\r?\n/g)?.at(-1) ?? (text.includes('\r') ? '\r' : '\n');
   const formatted = layOut(text, statements)

@@ -34,7 +34,7 @@ import {
 import { integer, string, text, truth } from './literals.js';
 import { columnList, ifExists, objectName, tableName, word } from './names.js';
 import { expression } from './operators.js';
-import type { Draft } from './statements.js';
+import type { Draft, Without } from './statements.js';
 
 export const metricUse: Syntax<MetricUse> = rule('metric', () =>
   node([objectName, 'ON', parenthesised(optional(list(metricArgument)))], (name, given = []) => {
@@ -177,7 +177,7 @@ export function associations(verb: 'ADD' | 'WITH'): Syntax<Association[]> {
 
 /** A MODIFY of several metrics reads as a statement for each. */
 export const alterTarget: Syntax<Draft[]> = rule('alterTarget', () =>
-  sequence([target, action], (altered, apply) => apply(altered)),
+  sequence([target, action], (target, actions) => actions.map((each) => ({ target, ...each }))),
 );
 
 const target: Syntax<Target> = rule('target', () =>
@@ -191,42 +191,29 @@ const target: Syntax<Target> = rule('target', () =>
   ),
 );
 
-type Action = (target: Target) => Draft[];
+type Action = Without<Extract<Draft, { target: Target }>, 'target'>;
 
-const action: Syntax<Action> = rule('action', () => {
-  const modification = sequence([metricUse, change], (metric, made) => ({ metric, change: made }));
+const action: Syntax<readonly Action[]> = rule('action', () => {
+  const modification = sequence([metricUse, change], (metric, change) => ({
+    kind: 'modifyMetric',
+    metric,
+    change,
+  }));
   const schedule = choice(
     last('SET DATA_METRIC_SCHEDULE =', string),
     sequence(['UNSET DATA_METRIC_SCHEDULE'], () => undefined),
   );
   return choice(
-    sequence(
-      ['ADD DATA METRIC FUNCTION', associations('ADD')],
-      (added, { start }): Action =>
-        (on) => {
-          // The first association starts at ADD, which is where a report points to.
-          const placed = added.map((one, index) =>
-            index > 0 ? one : { ...one, span: { ...one.span, start } },
-          );
-          return [{ kind: 'addMetrics', target: on, associations: placed }];
-        },
-    ),
-    sequence(
-      ['DROP DATA METRIC FUNCTION', list(metricUse, metricSeparator('DROP'))],
-      (metrics): Action =>
-        (on) => [{ kind: 'dropMetrics', target: on, metrics }],
-    ),
-    sequence(
-      ['MODIFY DATA METRIC FUNCTION', list(modification, metricSeparator('MODIFY'))],
-      (all): Action =>
-        (on) =>
-          all.map((each) => ({ kind: 'modifyMetric', target: on, ...each })),
-    ),
-    sequence(
-      [schedule],
-      (set): Action =>
-        (on) => [{ kind: 'setSchedule', target: on, schedule: set }],
-    ),
+    sequence(['ADD DATA METRIC FUNCTION', associations('ADD')], (added, { start }) => {
+      // The first association starts at ADD, which is where a report points to.
+      const placed = added.map((one, index) => (index > 0 ? one : { ...one, span: { ...one.span, start } }));
+      return [{ kind: 'addMetrics', associations: placed }];
+    }),
+    sequence(['DROP DATA METRIC FUNCTION', list(metricUse, metricSeparator('DROP'))], (metrics) => [
+      { kind: 'dropMetrics', metrics },
+    ]),
+    last('MODIFY DATA METRIC FUNCTION', list(modification, metricSeparator('MODIFY'))),
+    sequence([schedule], (schedule) => [{ kind: 'setSchedule', schedule }]),
   );
 });
 

@@ -38,11 +38,13 @@ import {
 } from './names.js';
 import { arithmetic, expression } from './operators.js';
 import { query } from './queries.js';
-import type { Creation, Draft } from './statements.js';
+import type { Draft } from './statements.js';
 
-const naming = sequence([ifNotExists, objectName], (keepsExisting, called) => ({
-  name: called,
-  ifNotExists: keepsExisting,
+/** The `create` rule sets `orReplace`, since OR REPLACE comes before the kind of object. */
+const naming = sequence([ifNotExists, objectName], (ifNotExists, name) => ({
+  name,
+  ifNotExists,
+  orReplace: false,
 }));
 
 /** These change no value that a query can see, so they are read and dropped. */
@@ -56,39 +58,36 @@ const storageOption = rule('storageOption', () =>
   ),
 );
 
-export const createNamespace: Syntax<Creation> = rule('createNamespace', () =>
-  sequence(
-    [oneOf('DATABASE', 'SCHEMA'), naming, many(storageOption)],
-    (object, named): Creation =>
-      ({ orReplace }) => ({ kind: 'createNamespace', object, ...named, orReplace }),
-  ),
+export const createNamespace: Syntax<Draft> = rule('createNamespace', () =>
+  sequence([oneOf('DATABASE', 'SCHEMA'), naming, many(storageOption)], (object, named) => ({
+    kind: 'createNamespace',
+    object,
+    ...named,
+  })),
 );
 
-export const createView: Syntax<Creation> = rule('createView', () =>
+export const createView: Syntax<Draft> = rule('createView', () =>
   sequence(
     ['VIEW', naming, optionalColumns, many(storageOption), 'AS', query],
-    (named, columns, _, rows): Creation =>
-      ({ orReplace }) => ({ kind: 'createView', ...named, orReplace, columns, query: rows }),
+    (named, columns, _, query) => ({ kind: 'createView', ...named, columns, query }),
   ),
 );
 
-export const createIndex: Syntax<Creation> = rule('createIndex', () =>
+export const createIndex: Syntax<Draft> = rule('createIndex', () =>
   sequence(
     ['INDEX', ifNotExists, optional(name), 'ON', objectName, columnList],
-    (keepsExisting, called, table, columns): Creation =>
-      () => ({ kind: 'createIndex', name: called, ifNotExists: keepsExisting, table, columns }),
+    (ifNotExists, name, table, columns) => ({ kind: 'createIndex', name, ifNotExists, table, columns }),
   ),
 );
 
-export const createTable: Syntax<Creation> = rule('createTable', () => {
+export const createTable: Syntax<Draft> = rule('createTable', () => {
   const contents = choice(
     sequence([parenthesised(list(tableElement)), many(tableOption), optional('AS', query)], tableContents),
     sequence([many(tableOption), 'AS', query], (options, rows) => tableContents([], options, rows)),
   );
   return sequence(
     ['TABLE', naming, labelled('a list of columns or AS SELECT', contents)],
-    (named, inside): Creation =>
-      ({ orReplace }) => ({ kind: 'createTable', ...named, orReplace, ...inside }),
+    (named, inside) => ({ kind: 'createTable', ...named, ...inside }),
   );
 });
 
@@ -169,12 +168,11 @@ const columnOption: Syntax<ColumnOption> = rule('columnOption', () => {
   );
 });
 
-export const createMetric: Syntax<Creation> = rule('createMetric', () =>
+export const createMetric: Syntax<Draft> = rule('createMetric', () =>
   sequence(
     [
       'DATA METRIC FUNCTION',
-      ifNotExists,
-      objectName,
+      naming,
       parenthesised(list(tableParameter)),
       'RETURNS NUMBER',
       optional(phrases({ 'NOT NULL': true, NULL: false })),
@@ -183,18 +181,16 @@ export const createMetric: Syntax<Creation> = rule('createMetric', () =>
       'AS',
       string,
     ],
-    (keepsExisting, name, parameters, notNull = false, language = 'SQL', comment, body): Creation =>
-      (options) => ({
-        kind: 'createMetric',
-        name,
-        ...options,
-        ifNotExists: keepsExisting,
-        parameters,
-        notNull,
-        language,
-        comment,
-        body,
-      }),
+    (named, parameters, notNull = false, language = 'SQL', comment, body) => ({
+      kind: 'createMetric',
+      ...named,
+      secure: false,
+      parameters,
+      notNull,
+      language,
+      comment,
+      body,
+    }),
   ),
 );
 

@@ -1,4 +1,3 @@
-import type { Span } from '../../core/span.js';
 import type { Binary, Expression, Logical, Unary } from '../ast/index.js';
 import {
   choice,
@@ -7,6 +6,7 @@ import {
   last,
   list,
   many,
+  node,
   oneOf,
   optional,
   parenthesised,
@@ -22,6 +22,7 @@ import { string } from './literals.js';
 import { typeName } from './names.js';
 import { primary } from './primaries.js';
 import { innerQuery } from './queries.js';
+import type { Without } from './statements.js';
 
 export const expression: Syntax<Expression> = rule('expression', () =>
   chain(condition, oneOf('AND', 'OR'), (first, links) => {
@@ -44,20 +45,19 @@ function logical(operator: Logical['operator'], operands: Expression[]): Express
 
 const condition: Syntax<Expression> = rule('condition', () =>
   sequence([prefixes('NOT'), arithmetic, many(test)], (nots, operand, tests) =>
-    applyPrefixes(
-      nots,
-      tests.reduce((left, apply) => apply(left), operand),
-    ),
+    applyPrefixes(nots, tests.reduce(applyTest, operand)),
   ),
 );
 
-/** What follows an operand, waiting to be given it. */
-type Suffix = (operand: Expression) => Expression;
+/** A comparison or a predicate, without the operand on its left. */
+type Test = Without<Binary | Extract<Expression, { negated: boolean }>, 'left' | 'operand'>;
 
-/** What follows an operand and an optional NOT. */
-type Negatable = (common: { operand: Expression; negated: boolean; span: Span }) => Expression;
+function applyTest(operand: Expression, test: Test): Expression {
+  if (test.kind === 'binary') return binary(test.operator, operand, test.right);
+  return { operand, ...test, span: cover(operand, test) };
+}
 
-const test: Syntax<Suffix> = rule('test', () => {
+const test: Syntax<Test> = rule('test', () => {
   const comparison = phrases({
     '=': '=',
     '<>': '<>',
@@ -67,61 +67,30 @@ const test: Syntax<Suffix> = rule('test', () => {
     '>': '>',
     '>=': '>=',
   });
-  const complete =
-    (negated: boolean, build: Negatable, span: Span): Suffix =>
-    (operand) =>
-      build({ operand, negated, span: cover(operand, { span }) });
-  return choice(
-    sequence(
-      [comparison, arithmetic],
-      (operator, right): Suffix =>
-        (left) =>
-          binary(operator, left, right),
+  const matchOperator = phrases({ LIKE: 'LIKE', ILIKE: 'ILIKE', REGEXP: 'REGEXP', RLIKE: 'REGEXP' });
+  const members = parenthesised(labelled('a list or a query', choice(innerQuery, list(expression))));
+  const afterIs = choice(
+    sequence(['NULL'], () => ({ kind: 'isNull' })),
+    sequence(['DISTINCT FROM', arithmetic], (other) => ({ kind: 'isDistinct', other })),
+  );
+  const predicate = choice(
+    sequence(['BETWEEN', arithmetic, 'AND', arithmetic], (low, high) => ({ kind: 'between', low, high })),
+    sequence(['IN', members], (among) =>
+      Array.isArray(among) ? { kind: 'inList', list: among } : { kind: 'inQuery', query: among },
     ),
-    sequence(['IS', flag('NOT'), choice(isNull(), isDistinct())], complete),
-    sequence([flag('NOT'), choice(between(), within(), match())], complete),
+    sequence([matchOperator, arithmetic, optional('ESCAPE', string)], (operator, pattern, mark) => ({
+      kind: 'match',
+      operator,
+      pattern,
+      escape: mark,
+    })),
+  );
+  return choice(
+    node([comparison, arithmetic], (operator, right) => ({ kind: 'binary', operator, right })),
+    node(['IS', flag('NOT'), afterIs], (negated, rest) => ({ ...rest, negated })),
+    node([flag('NOT'), predicate], (negated, rest) => ({ ...rest, negated })),
   );
 });
-
-function isNull(): Syntax<Negatable> {
-  return sequence(['NULL'], (): Negatable => (common) => ({ kind: 'isNull', ...common }));
-}
-
-function isDistinct(): Syntax<Negatable> {
-  return sequence(
-    ['DISTINCT FROM', arithmetic],
-    (other): Negatable =>
-      (common) => ({ kind: 'isDistinct', ...common, other }),
-  );
-}
-
-function between(): Syntax<Negatable> {
-  return sequence(
-    ['BETWEEN', arithmetic, 'AND', arithmetic],
-    (low, high): Negatable =>
-      (common) => ({ kind: 'between', ...common, low, high }),
-  );
-}
-
-function within(): Syntax<Negatable> {
-  return sequence(
-    ['IN', parenthesised(labelled('a list or a query', choice(innerQuery, list(expression))))],
-    (among): Negatable =>
-      (common) =>
-        Array.isArray(among)
-          ? { kind: 'inList', ...common, list: among }
-          : { kind: 'inQuery', ...common, query: among },
-  );
-}
-
-function match(): Syntax<Negatable> {
-  const operators = phrases({ LIKE: 'LIKE', ILIKE: 'ILIKE', REGEXP: 'REGEXP', RLIKE: 'REGEXP' });
-  return sequence(
-    [operators, arithmetic, optional('ESCAPE', string)],
-    (operator, pattern, mark): Negatable =>
-      (common) => ({ kind: 'match', ...common, operator, pattern, escape: mark }),
-  );
-}
 
 export const arithmetic: Syntax<Expression> = rule('arithmetic', () =>
   chain(factor, oneOf('||', '+', '-', '*', '/', '%'), byPrecedence(BINARY_LEVEL, binary)),
@@ -153,12 +122,7 @@ function applyPrefixes(run: readonly Prefix[], innermost: Expression): Expressio
   const excess = run[MAX_NESTING];
   if (excess) throw nestedTooDeeply(excess.span);
   return run.reduceRight<Expression>(
-    (operand, prefix) => ({
-      kind: 'unary',
-      operator: prefix.operator,
-      operand,
-      span: cover(prefix, operand),
-    }),
+    (operand, prefix) => ({ kind: 'unary', ...prefix, operand, span: cover(prefix, operand) }),
     innermost,
   );
 }

@@ -32,17 +32,11 @@ import { columnList, ifExists, objectName, word } from './names.js';
 import { expression } from './operators.js';
 import { atQuery, query } from './queries.js';
 
+/** `Omit`, applied to each member of a union. */
+export type Without<Node, Key extends string> = Node extends unknown ? Omit<Node, Key> : never;
+
 /** A statement as the grammar yields it. Its span and text are added once all of it has been read. */
-export type Draft<S = Statement> = S extends unknown ? Omit<S, 'span' | 'text'> : never;
-
-/** What came between CREATE and the kind of object. */
-export interface CreateOptions {
-  readonly orReplace: boolean;
-  readonly secure: boolean;
-}
-
-/** The rest of a CREATE statement, waiting to be given its options. */
-export type Creation = (options: CreateOptions) => Draft;
+export type Draft = Without<Statement, 'span' | 'text'>;
 
 export const statement: Syntax<Draft | Draft[]> = rule('statement', () =>
   labelled(
@@ -86,13 +80,7 @@ const accountObject: Syntax<Draft> = rule('accountObject', () => {
 });
 
 const create: Syntax<Draft> = rule('create', () => {
-  const account = sequence(
-    [accountObject],
-    (draft): Creation =>
-      () =>
-        draft,
-  );
-  const object = choice(account, createMetric, createTable, createView, createNamespace, createIndex);
+  const object = choice(accountObject, createMetric, createTable, createView, createNamespace, createIndex);
   return sequence(
     [
       'CREATE',
@@ -100,11 +88,12 @@ const create: Syntax<Draft> = rule('create', () => {
       optional(oneOf('SECURE', 'TRANSIENT')),
       labelled('what to create', object),
     ],
-    (existing, modifier, finish, span) => {
-      const draft = finish({ orReplace: existing !== undefined, secure: modifier === 'SECURE' });
+    (existing, modifier, draft, span) => {
+      const orReplace = existing !== undefined;
+      if (draft.kind === 'createMetric') return { ...draft, orReplace, secure: modifier === 'SECURE' };
       // To alter a metric is to replace it, but to replace a table would lose its rows.
-      if (existing !== 'ALTER' || draft.kind === 'createMetric' || draft.kind === 'account') return draft;
-      throw unsupported('CREATE OR ALTER', span);
+      if (existing === 'ALTER' && draft.kind !== 'account') throw unsupported('CREATE OR ALTER', span);
+      return 'orReplace' in draft ? { ...draft, orReplace } : draft;
     },
   );
 });
@@ -117,26 +106,19 @@ const drop: Syntax<Draft> = rule('drop', () => {
       objectName,
       optional(oneOf('CASCADE', 'RESTRICT')),
     ],
-    (object, isOptional, name, behaviour) => ({
-      kind: 'drop',
-      object,
-      name,
-      ifExists: isOptional,
-      behaviour,
-    }),
+    (object, ifExists, name, behaviour) => ({ kind: 'drop', object, name, ifExists, behaviour }),
   );
-  const metric = sequence([existingMetric], (named) => ({ kind: 'manageMetric', action: 'DROP', ...named }));
-  return last('DROP', labelled('what to drop', choice(accountObject, stored, metric)));
+
+  return last('DROP', labelled('what to drop', choice(accountObject, stored, manageMetric('DROP'))));
 });
 
-const describe: Syntax<Draft> = rule('describe', () => {
-  const metric = sequence([existingMetric], (named) => ({
-    kind: 'manageMetric',
-    action: 'DESCRIBE',
-    ...named,
-  }));
-  return last(oneOf('DESCRIBE', 'DESC'), labelled('FUNCTION', choice(accountObject, metric)));
-});
+const describe: Syntax<Draft> = rule('describe', () =>
+  last(oneOf('DESCRIBE', 'DESC'), labelled('FUNCTION', choice(accountObject, manageMetric('DESCRIBE')))),
+);
+
+function manageMetric(action: 'DROP' | 'DESCRIBE'): Syntax<Draft> {
+  return sequence([existingMetric], (named) => ({ kind: 'manageMetric', action, ...named }));
+}
 
 const insert: Syntax<Draft> = rule('insert', () => {
   const targets = optional(when((cursor) => !atQuery(cursor, 1), columnList));
