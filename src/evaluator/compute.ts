@@ -1,18 +1,16 @@
-import { SECONDS_IN } from '../core/duration.js';
 import { divide, type Exact, exact } from '../core/exact.js';
-import type { Binary, Comparison, Expression, Interval, TimeUnit } from '../parser/index.js';
+import {
+  type Binary,
+  type Comparison,
+  type Expression,
+  type Interval,
+  UNIT_SECONDS,
+} from '../parser/index.js';
 
 /** Null is SQL's unknown. */
 export type Truth = boolean | null;
 
 type Value = Exact | Truth;
-
-/** Months, quarters and years have no fixed length. */
-export const UNIT_SECONDS: Partial<Record<TimeUnit, number>> = {
-  ...SECONDS_IN,
-  millisecond: 1e-3,
-  microsecond: 1e-6,
-};
 
 const COMPARISONS: Record<Comparison, (order: number) => boolean> = {
   '=': (order) => order === 0,

@@ -1,4 +1,4 @@
-import { type Diagnostic, DmfError } from '../core/diagnostic.js';
+import { type Diagnostic, throwIfAny, warning } from '../core/diagnostic.js';
 import { type Exact, exact } from '../core/exact.js';
 import type { Expression } from '../parser/index.js';
 import { compute, type Truth } from './compute.js';
@@ -10,8 +10,7 @@ import { signatureErrors } from './signature.js';
  * Throws if the expression is not an expectation, or the text is not a number.
  */
 export function evaluate(expression: Expression, value: number | bigint | string | null | Exact): Truth {
-  const [error, ...more] = signatureErrors(expression);
-  if (error) throw new DmfError([error, ...more]);
+  throwIfAny(signatureErrors(expression));
   const measured = typeof value === 'object' ? value : exact(value);
   if (measured && !measured.isFinite()) return false;
   return compute(expression, measured) as Truth;
@@ -21,13 +20,7 @@ export function evaluate(expression: Expression, value: number | bigint | string
 export function checkExpectation(expression: Expression): Diagnostic[] {
   const errors = signatureErrors(expression);
   if (errors.length > 0 || !isNeverMet(expression)) return errors;
-  return [
-    {
-      code: 'never-met',
-      severity: 'warning',
-      message: 'No value can meet this expectation.',
-      hint: 'An expectation says what good data looks like. Check its bounds, and test for NULL with IS NULL.',
-      span: expression.span,
-    },
-  ];
+  const hint =
+    'An expectation says what good data looks like. Check its bounds, and test for NULL with IS NULL.';
+  return [warning('never-met', 'No value can meet this expectation.', { hint, span: expression.span })];
 }

@@ -12,8 +12,8 @@ const MAX_BOUNDS = 200;
  */
 export function isNeverMet(expression: Expression): boolean {
   if (isPlainBound(expression)) return false;
-  const operator = expression.kind === 'logical' && expression.operator;
-  if (operator === 'OR') return operandsOf(expression).every(isNeverMet);
+  if (expression.kind === 'logical' && expression.operator === 'OR')
+    return expression.operands.every(isNeverMet);
   const decidable = conjuncts(expression).filter((part) => boundsOf(part) !== undefined);
   const bounds = decidable.flatMap((part) => boundsOf(part) ?? []);
   if (bounds.length > MAX_BOUNDS) return false;
@@ -46,10 +46,7 @@ function boundsOf(node: Expression): Exact[] | undefined {
   return bounds.every((found) => found !== undefined) ? bounds.flat() : undefined;
 }
 
-function isConstant(node: Expression): boolean {
-  for (const { kind } of descendants(node)) if (kind === 'column') return false;
-  return true;
-}
+const isConstant = (node: Expression) => [...descendants(node)].every(({ kind }) => kind !== 'column');
 
 /** NULL, each bound, and a value in each gap. All are mirrored about zero, which covers signs and ABS. */
 function samplesAround(bounds: readonly Exact[]): (Exact | null)[] {

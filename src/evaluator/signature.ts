@@ -6,8 +6,9 @@ import {
   type Expression,
   formatName,
   type Identifier,
+  UNIT_SECONDS,
 } from '../parser/index.js';
-import { isComparison, UNIT_SECONDS } from './compute.js';
+import { isComparison } from './compute.js';
 
 /** NULL fits anywhere, and so does a part that is already reported. */
 type Type = 'number' | 'condition' | 'any';

@@ -3,7 +3,7 @@ import type { Rows } from '../sql/probe.js';
 import type { Expr, Select } from '../sql/tree.js';
 import { BOOLEAN, INTEGER } from '../sql/types.js';
 import { contains, isWindow, mapOperands } from '../sql/walk.js';
-import { windowed } from './passes.js';
+import { type KeyedRows, windowed } from './passes.js';
 
 /** What a query of the rows calls them. */
 export const nameOf = ({ from }: Rows): string | undefined =>
@@ -17,23 +17,18 @@ export function qualifiedBy(rows: Rows, expr: Expr): Expr {
 }
 
 /** Holds for a row whose key has no NULL and is in none of the other rows. */
-export function isOrphan(
-  rows: Rows,
-  ownKey: readonly Expr[],
-  { from, where }: Rows,
-  otherKey: readonly Expr[],
-): Expr {
+export function isOrphan(rows: KeyedRows, { from, where, key }: KeyedRows): Expr {
   const keys = {
     kind: 'derived',
-    query: sql.select(otherKey, { from, where }),
+    query: sql.select(key, { from, where }),
     alias: nameOf(rows)?.toLowerCase() === 'reference_keys' ? 'other_keys' : 'reference_keys',
   } as const;
   const same = sql
     .columnsOf(keys.query, keys.alias)
-    .map((other, index) => sql.compare('eq', other, qualifiedBy(rows, ownKey[index] ?? sql.NULL)));
+    .map((other, index) => sql.compare('eq', other, qualifiedBy(rows, rows.key[index] ?? sql.NULL)));
   const query = sql.select([sql.integer(1)], { from: keys, where: sql.and(...same) });
   return sql.and(
-    ...ownKey.map(sql.isNotNull),
+    ...rows.key.map(sql.isNotNull),
     sql.not({ kind: 'subquery', test: 'exists', query, type: BOOLEAN }),
   );
 }

@@ -1,6 +1,6 @@
 import { exact } from '../core/exact.js';
 import * as sql from '../sql/build.js';
-import type { Aggregate, Expr } from '../sql/tree.js';
+import type { Expr } from '../sql/tree.js';
 import { BOOLEAN, DECIMAL, FLOAT } from '../sql/types.js';
 import type { Reading } from './metric.js';
 
@@ -25,12 +25,6 @@ export const ifFinite = (value: Expr): Expr =>
 export const unlessZero = (value: Expr): Expr => sql.onlyIf(sql.compare('ne', value, sql.integer(0)), value);
 
 export const abs = (value: Expr): Expr => sql.call('abs', { kind: value.type.kind }, [value]);
-
-/** The ends of a column show whether all its values are finite, since NaN is above every number. */
-export const endsOf = (value: Expr): Record<'least' | 'greatest', Aggregate> => ({
-  least: sql.min(value),
-  greatest: sql.max(value),
-});
 
 export const NOT_A_NUMBER: Reading = { value: exact(Number.NaN) };
 

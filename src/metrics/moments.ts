@@ -5,7 +5,7 @@ import * as sql from '../sql/build.js';
 import type { Rows } from '../sql/probe.js';
 import type { Expr } from '../sql/tree.js';
 import { FLOAT } from '../sql/types.js';
-import { abs, endsOf, ifFinite, isFloat, NOT_A_NUMBER, unlessZero } from './floats.js';
+import { abs, ifFinite, isFloat, NOT_A_NUMBER, unlessZero } from './floats.js';
 import { scan } from './measurement.js';
 import type { Measurement, Reading } from './metric.js';
 import { windowed } from './passes.js';
@@ -72,8 +72,10 @@ const LEAST_VARIANCE = 1e-280;
 
 /** The sample variance. It shares the table's scan, and takes a pass of its own only where digits were lost. */
 export function variance(rows: Rows, column: Expr): Measurement {
+  // The least and greatest values show whether all are finite, since NaN is above every number.
   const aggregates = {
-    ...endsOf(column),
+    least: sql.min(column),
+    greatest: sql.max(column),
     count: sql.count(column),
     spread: sql.aggregate('variance', FLOAT, sql.asFloat(ifFinite(column))),
   };

@@ -69,23 +69,16 @@ export function frequencies(rows: Rows, columns: readonly Expr[]): Pass<'value' 
   return pass(rows, { value, copies: sql.rowCount() }, { groupBy: [...rows.groups, ...columns] });
 }
 
+export type KeyedRows = Rows & { readonly key: readonly Expr[] };
+
 /**
  * A row for each distinct key of either side, with how often each side has it.
  * Unlike an anti-join, this is never quadratic on an engine that lacks hash joins.
  */
-export function keyTally(
-  own: Rows,
-  ownKey: readonly Expr[],
-  other: Rows,
-  otherKey: readonly Expr[],
-): Pass<'own' | 'other'> {
-  const keysOf = ({ from, where }: Rows, key: readonly Expr[], side: number) =>
+export function keyTally(own: KeyedRows, other: KeyedRows): Pass<'own' | 'other'> {
+  const keysOf = ({ from, where, key }: KeyedRows, side: number) =>
     sql.select([sql.integer(side), ...key], { from, where: sql.and(where, ...key.map(sql.isNotNull)) });
-  const query: Query = {
-    kind: 'set',
-    operator: 'UNION ALL',
-    queries: [keysOf(own, ownKey, 1), keysOf(other, otherKey, 2)],
-  };
+  const query: Query = { kind: 'set', operator: 'UNION ALL', queries: [keysOf(own, 1), keysOf(other, 2)] };
   const [side = sql.NULL, ...key] = sql.columnsOf(query);
   const tally = (which: number) => sql.countWhere(sql.compare('eq', side, sql.integer(which)));
   const both: Rows = {

@@ -12,7 +12,7 @@ export function toMicros(value: Exact): Micros | undefined {
   return value.abs().lte(FARTHEST_TIME) ? BigInt(value.toFixed(0)) : undefined;
 }
 
-export function formatTime(time: Micros, { kind }: SqlType): string {
+function formatTime(time: Micros, { kind }: SqlType): string {
   if (kind === 'date') return formatDate(time);
   return kind === 'zoned' ? formatInstant(time) : formatLocal(time);
 }

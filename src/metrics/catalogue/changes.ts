@@ -73,6 +73,18 @@ function changesBetween(before: Layout, after: Layout): { kind: Kind; text: stri
   return [...ofOld, ...added.map(({ name }) => ({ kind: 'add' as const, text: `${name} was added` }))];
 }
 
+function schemaChanges(input: Input, kind?: Kind): Reading {
+  const memory = memoryOf(input);
+  const { layout = [] } = input;
+  memory.note(layout);
+  if (!memory.noted)
+    return { value: exact(0), note: 'this is the first stored run, so there is nothing to compare with yet' };
+  const changes = changesBetween(memory.noted as Layout, layout);
+  const count = changes.filter((change) => !kind || change.kind === kind).length;
+  const described = changes.map(({ text }) => text).join('; ');
+  return { value: exact(count), note: described ? `since the last run, ${described}` : undefined };
+}
+
 const SCHEMA_CHANGES: readonly [string, string, Kind?][] = [
   ['SCHEMA_CHANGE_COUNT', 'Columns added, dropped, renamed or given another type'],
   ['SCHEMA_CHANGE_ADD_COUNT', 'Columns added', 'add'],
@@ -101,26 +113,7 @@ export const REMEMBERED: readonly Metric[] = [
       example: ['', 'VALUE = 0'],
       signature: { columns: 0 },
       judges: noRows,
-      measure: (input) =>
-        probe({}, () => {
-          const memory = memoryOf(input);
-          const { layout = [] } = input;
-          memory.note(layout);
-          if (!memory.noted)
-            return {
-              value: exact(0),
-              note: 'this is the first stored run, so there is nothing to compare with yet',
-            };
-          const changes = changesBetween(memory.noted as Layout, layout);
-          const count = changes.filter((change) => !kind || change.kind === kind).length;
-          return {
-            value: exact(count),
-            note:
-              changes.length > 0
-                ? `since the last run, ${changes.map(({ text }) => text).join('; ')}`
-                : undefined,
-          };
-        }),
+      measure: (input) => probe({}, () => schemaChanges(input, kind)),
     }),
   ),
 ];

@@ -84,11 +84,10 @@ function refuseUnlikeTypes(target: Side, source: Side): void {
   const kinds = new Set(sides.map(({ column }) => column.type.kind));
   if (kinds.size === 1) return;
   const zoneWouldHelp = isAcrossServers(target, source) && !kinds.has('date');
-  if (
-    zoneWouldHelp &&
-    sides.every(({ column, zoneIsDeclared }) => column.type.kind === 'zoned' || zoneIsDeclared)
-  )
-    return;
+  const zonesAreKnown = sides.every(
+    ({ column, zoneIsDeclared }) => column.type.kind === 'zoned' || zoneIsDeclared,
+  );
+  if (zoneWouldHelp && zonesAreKnown) return;
   const [targetType, sourceType] = sides.map(({ column: { type } }) =>
     type.kind === 'date' ? typeLabel(type) : `${typeLabel(type)} (${type.kind})`,
   );

@@ -78,39 +78,32 @@ const model = (
   summary: string,
   expectation: string,
   measure: Metric['measure'],
-  accepts = NUMBERS,
+  overrides: Partial<Metric> = {},
 ): Metric => ({
   name,
   summary,
   notes:
     'The prediction comes first. A row with a NULL in either column is skipped; with none left the result is NULL.',
   example: ['predicted, actual', expectation],
-  signature: { columns: 2, accepts },
+  signature: { columns: 2, accepts: NUMBERS },
   judges: anyValue,
   measure,
+  ...overrides,
 });
 
 export const MODELS: readonly Metric[] = [
-  {
-    ...model(
-      'ACCURACY',
-      'Percent of predictions that equal the actual value.',
-      'VALUE >= 90',
-      accuracy,
-      LABELS,
-    ),
+  model('ACCURACY', 'Percent of predictions that equal the actual value.', 'VALUE >= 90', accuracy, {
     unit: 'percent',
-  },
+    signature: { columns: 2, accepts: LABELS },
+  }),
   model('MAE', 'The mean absolute error of predictions.', 'VALUE < 10', meanOf(abs)),
-  {
-    ...model(
-      'MAPE',
-      'The mean absolute error as a percent of the actual value, where that is not 0.',
-      'VALUE < 15',
-      percentageError,
-    ),
-    unit: 'percent',
-  },
+  model(
+    'MAPE',
+    'The mean absolute error as a percent of the actual value, where that is not 0.',
+    'VALUE < 15',
+    percentageError,
+    { unit: 'percent' },
+  ),
   model(
     'MEAN_ERROR',
     'The mean of actual minus predicted: positive when predictions are too low.',

@@ -139,19 +139,15 @@ function outlierPair<Name extends string>(stem: string, where: string, rule: Rul
   ];
 }
 
-const skewed = (stem: string, factor: number) =>
-  outlierPair(
-    stem,
-    `below Q1 - ${factor}(Q2 - Q1) or above Q3 + ${factor}(Q3 - Q2), where Q1 to Q3 are the quartiles`,
-    fences(factor, ['q2', 'q2']),
-  );
+function skewed(stem: string, factor: number) {
+  const where = `below Q1 - ${factor}(Q2 - Q1) or above Q3 + ${factor}(Q3 - Q2), where Q1 to Q3 are the quartiles`;
+  return outlierPair(stem, where, fences(factor, ['q2', 'q2']));
+}
 
-const interquartile = (stem: string, factor: number) =>
-  outlierPair(
-    stem,
-    `more than ${factor} interquartile ranges below the first quartile or above the third`,
-    fences(factor, ['q3', 'q1']),
-  );
+function interquartile(stem: string, factor: number) {
+  const where = `more than ${factor} interquartile ranges below the first quartile or above the third`;
+  return outlierPair(stem, where, fences(factor, ['q3', 'q1']));
+}
 
 const zScore = (stem: string, factor: number) =>
   outlierPair(stem, `more than ${factor} sample standard deviations from the mean`, deviations(factor));

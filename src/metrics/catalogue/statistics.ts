@@ -10,11 +10,11 @@ import { type Basis, type Input, type Measurement, type Metric, NUMBERS } from '
 import { type Moments, moments, squareRoot, variance } from '../moments.js';
 import { neighbours, ranked } from '../passes.js';
 
-function aggregated(of: (column: Expr) => Aggregate) {
+export function aggregated(of: (column: Expr) => Aggregate) {
   return ({ rows, column }: Input) => scan(rows, { value: of(column) }, ({ value }) => valued(value));
 }
 
-function average({ rows, column }: Input): Measurement {
+export function average({ rows, column }: Input): Measurement {
   return scan(rows, { total: sql.sum(column), count: sql.count(column) }, ({ total, count }) =>
     valued(total && count && divide(total, count)),
   );

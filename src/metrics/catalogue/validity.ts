@@ -8,7 +8,7 @@ import { isOrphan } from '../failing-rows.js';
 import { unlessNaN, unlessZero } from '../floats.js';
 import { counted, percent, scan } from '../measurement.js';
 import type { Basis, Input, Metric } from '../metric.js';
-import { keyTally } from '../passes.js';
+import { type KeyedRows, keyTally } from '../passes.js';
 
 const isRefused = ({ predicate = NULL }: Input) => not(predicate);
 
@@ -50,35 +50,26 @@ export const VALIDITY: readonly Metric[] = [
     notes: 'A key with a NULL in it is skipped, as a foreign key would be.',
     example: ['customer_id, TABLE(customers(id))', 'VALUE = 0'],
     signature: { columns: 'several', reference: 'joined' },
-    failingRows(input) {
-      const { ownKey, otherKey, otherRows } = keysOf(input);
-      return isOrphan(input.rows, ownKey, otherRows, otherKey);
-    },
+    failingRows: (input) => isOrphan(...keysOf(input)),
     judges(input) {
-      const { rows, own } = tallyOf(input);
+      const { rows, own } = keyTally(...keysOf(input));
       return { rows: input.rows, values: { rows, column: unlessZero(own) } };
     },
     measure(input) {
-      const { rows, own, other } = tallyOf(input);
+      const { rows, own, other } = keyTally(...keysOf(input));
       const orphans = sum(onlyIf(compare('eq', other, integer(0)), own));
       return scan(rows, { orphans }, (values) => counted(values.orphans));
     },
   },
 ];
 
-function tallyOf(input: Input) {
-  const { ownKey, otherKey, otherRows } = keysOf(input);
-  return keyTally(input.rows, ownKey, otherRows, otherKey);
-}
-
-function keysOf(input: Input) {
+function keysOf(input: Input): [KeyedRows, KeyedRows] {
   const { reference = input, zone } = input;
   const keys = input.columns.map((own, index) => ofOneType(own, reference.columns[index] ?? own, zone));
-  return {
-    ownKey: keys.map(([own]) => own),
-    otherKey: keys.map(([, other]) => other),
-    otherRows: reference.rows,
-  };
+  return [
+    { ...input.rows, key: keys.map(([own]) => own) },
+    { ...reference.rows, key: keys.map(([, other]) => other) },
+  ];
 }
 
 function ofOneType(own: Expr, other: Expr, zone: string): [Expr, Expr] {
