@@ -1,7 +1,7 @@
 import { fault } from '../core/diagnostic.js';
 import { SECONDS_IN } from '../core/duration.js';
 import { exact } from '../core/exact.js';
-import { type TimeUnit, timeUnit } from '../parser/index.js';
+import { type TimeUnit, timeUnit, UNIT_SECONDS } from '../parser/index.js';
 import { add, multiply, quotient, subtract } from '../sql/arithmetic.js';
 import { asFloat, call, cast, integer, number } from '../sql/build.js';
 import type { DatePart } from '../sql/primitives.js';
@@ -12,9 +12,8 @@ import { INTEGER, INTERVAL, NAIVE } from '../sql/types.js';
 // Date arithmetic by Snowflake's rules, composed from a few primitives.
 
 const MONTHS: Partial<Record<TimeUnit, number>> = { year: 12, quarter: 3, month: 1 };
-const SECONDS: Partial<Record<TimeUnit, number>> = { ...SECONDS_IN, millisecond: 1e-3, microsecond: 1e-6 };
 
-const isDayOrLonger = (unit: TimeUnit) => (SECONDS[unit] ?? Number.POSITIVE_INFINITY) >= SECONDS_IN.day;
+const isDayOrLonger = (unit: TimeUnit) => (UNIT_SECONDS[unit] ?? Number.POSITIVE_INFINITY) >= SECONDS_IN.day;
 
 export function unitOf(word: string): TimeUnit {
   const unit = timeUnit(word);
@@ -25,7 +24,7 @@ export function unitOf(word: string): TimeUnit {
 }
 
 export function secondsIn(amount: Expr, unit: TimeUnit): Expr {
-  const seconds = SECONDS[unit];
+  const seconds = UNIT_SECONDS[unit];
   if (seconds) return multiply(amount, number(exact(seconds)));
   throw fault('type', `A ${unit} has no fixed length, so it can only be added to a date or a timestamp`);
 }
@@ -68,11 +67,11 @@ export function dateDiff(unit: TimeUnit, from: Expr, to: Expr, zone: string): Ex
     if (!months) return epochMicros(start);
     return add(multiply(datePart('year', start, zone), integer(12)), datePart('month', start, zone));
   };
-  const size = months ?? (SECONDS[unit] ?? 1) * 1e6;
+  const size = months ?? (UNIT_SECONDS[unit] ?? 1) * 1e6;
   return cast(quotient(subtract(ordinal(to), ordinal(from)), integer(size)), INTEGER);
 }
 
-export function datePart(part: DatePart, time: Expr, zone: string): Expr {
+function datePart(part: DatePart, time: Expr, zone: string): Expr {
   return call('datePart', INTEGER, [asTime(time, 'naive', zone)], part);
 }
 

@@ -169,11 +169,8 @@ function bindCase({ operand, branches, otherwise }: Case, scope: Scope): Expr {
     subject ? compare('eq', subject, bindExpression(when, scope), zone) : bindCondition(when, scope),
   );
   const results = [...branches.map(({ result }) => result), ...(otherwise ? [otherwise] : [])];
-  return caseOf(
-    conditions,
-    results.map((result) => bindExpression(result, scope)),
-    zone,
-  );
+  const values = results.map((result) => bindExpression(result, scope));
+  return caseOf(conditions, values, zone);
 }
 
 function bindCall(call: Call, scope: Scope): Expr {

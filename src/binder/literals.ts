@@ -1,4 +1,4 @@
-import { type Diagnostic, diagnostic } from '../core/diagnostic.js';
+import { type Diagnostic, warning } from '../core/diagnostic.js';
 import { type Call, descendants, type Expression, type Lambda, type Match } from '../parser/index.js';
 import { literal, NULL, text } from '../sql/build.js';
 import { NAIVE } from '../sql/types.js';
@@ -38,11 +38,10 @@ export function nullsInLists({ body }: Lambda): Diagnostic[] {
   return [...descendants(body)]
     .flatMap((node) => (node.kind === 'inList' && !node.negated ? node.list : []))
     .filter(({ kind }) => kind === 'null')
-    .map(({ span }) => ({
-      ...diagnostic('never-false', 'With NULL in this list, IN is never FALSE, so it refuses no value', {
+    .map(({ span }) =>
+      warning('never-false', 'With NULL in this list, IN is never FALSE, so it refuses no value', {
         span,
         hint: 'Take NULL out of the list; a NULL value is accepted without it.',
       }),
-      severity: 'warning',
-    }));
+    );
 }

@@ -9,7 +9,7 @@ export interface Named {
 /** An identifier, or a name from elsewhere than a statement. */
 type Written = Pick<Identifier, 'name' | 'quoted'> & Partial<Identifier>;
 
-export const foldToLower = (name: string): string => name.toLowerCase();
+const foldToLower = (name: string): string => name.toLowerCase();
 
 /** Equal for identifiers that Snowflake takes for one name. */
 export const canonical = ({ name, quoted }: Identifier): string => (quoted ? name : name.toUpperCase());
@@ -61,9 +61,6 @@ export function findColumn<Item extends Named>(
   if (column) return column;
   throw fault('name', `There is no column ${identifier.name}${table ? ` in ${table}` : ''}`, {
     span: identifier.span,
-    hint: didYouMean(
-      identifier.name,
-      columns.map(({ name }) => name),
-    ),
+    hint: didYouMean(identifier.name, columns),
   });
 }

@@ -62,10 +62,8 @@ function isArithmetic(operator: string): operator is keyof typeof ARITHMETIC {
 function timeArithmetic(operator: string, left: Expr, right: Expr, zone: string): Expr {
   if (operator === '+' && !isTime(left.type)) return timeArithmetic(operator, right, left, zone);
   if (operator === '-' && isTime(left.type) && isTime(right.type)) {
-    const {
-      exprs: [to = left, from = right],
-      type,
-    } = unify([left, right], zone);
+    const { exprs, type } = unify([left, right], zone);
+    const [to = left, from = right] = exprs;
     return type.kind === 'date' ? dateDiff('day', from, to, zone) : elapsed(from, to);
   }
   const isAmount = right.type.kind === 'interval' || right.type.kind === 'integer';

@@ -8,9 +8,16 @@ import { unify } from './convert.js';
 import { at, bindCondition, bindExpression, orderOf } from './expressions.js';
 import { type Draft, distinct, grouped, qualified } from './layers.js';
 import { bounded } from './limits.js';
-import { canonical, find, heading, matches, storedName } from './names.js';
+import { canonical, find, heading, storedName } from './names.js';
 import { bindRelation, derive, renamed } from './relations.js';
-import { type BoundQuery, type Environment, resolveColumn, type Scope, type ScopeColumn } from './scope.js';
+import {
+  type BoundQuery,
+  type Environment,
+  isInTable,
+  resolveColumn,
+  type Scope,
+  type ScopeColumn,
+} from './scope.js';
 
 type Output = ScopeColumn & { readonly heading: string };
 type Tail = Pick<syntax.Query, 'orderBy' | 'limit' | 'offset'>;
@@ -115,9 +122,7 @@ function bindItem({ expression, alias }: syntax.SelectItem, scope: Scope): Outpu
 }
 
 function expandStar({ table, span }: syntax.Star, columns: readonly ScopeColumn[]): Output[] {
-  const chosen = columns.filter((column) =>
-    table ? matches(table, [{ name: column.table ?? '' }]).length > 0 : !column.isHidden,
-  );
+  const chosen = columns.filter(isInTable(table));
   if (chosen.length === 0)
     throw fault('name', table ? `There is no table ${table.name} in FROM` : '* needs a FROM', { span });
   return chosen.map(({ name, expr }) => ({ name, expr, heading: heading(name) }));

@@ -3,6 +3,7 @@ import type {
   Call,
   ColumnReference,
   FunctionRelation,
+  Identifier,
   Query as QuerySyntax,
   TableName,
 } from '../parser/index.js';
@@ -61,8 +62,7 @@ export function scopeColumns({ columns }: TableSchema, table?: string, alias?: s
 export function resolveColumn({ parts, span }: ColumnReference, scope: Scope): ScopeColumn {
   const [name, table] = parts.toReversed();
   if (!name) throw fault('name', 'A column needs a name', { span });
-  const inTable = (candidate: ScopeColumn) =>
-    table ? matches(table, [{ name: candidate.table ?? '' }]).length > 0 : !candidate.isHidden;
+  const inTable = isInTable(table);
 
   for (let level: Scope | undefined = scope; level; level = level.outer) {
     const found =
@@ -71,3 +71,7 @@ export function resolveColumn({ parts, span }: ColumnReference, scope: Scope): S
   }
   return findColumn(name, scope.columns.filter(inTable), table?.name);
 }
+
+/** Whether a reference with this table qualifier, or with none, can reach a column. */
+export const isInTable = (table: Identifier | undefined) => (column: ScopeColumn) =>
+  table ? matches(table, [{ name: column.table ?? '' }]).length > 0 : !column.isHidden;

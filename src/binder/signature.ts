@@ -1,10 +1,18 @@
 import { type Diagnostic, diagnostic, fault } from '../core/diagnostic.js';
+import type { Span } from '../core/span.js';
 import { didYouMean } from '../core/suggest.js';
 import { ROW_COUNT } from '../metrics/catalogue/volume.js';
 import { describeSignature, isPlannedMetric, METRICS } from '../metrics/index.js';
 import type { Metric, Signature } from '../metrics/metric.js';
-import type { Association, Call, Filter, Identifier, MetricUse, Query } from '../parser/index.js';
-import { descendants } from '../parser/index.js';
+import {
+  type Association,
+  type Call,
+  descendants,
+  type Filter,
+  type Identifier,
+  type MetricUse,
+  type Query,
+} from '../parser/index.js';
 import { MAX_GROUPS } from '../sql/probe.js';
 import { argumentsOf, FUNCTIONS } from './functions/index.js';
 import { canonical } from './names.js';
@@ -18,7 +26,7 @@ const fullName = (parts: readonly Identifier[]) => parts.map(({ name }) => name.
 export const isSystemName = (parts: readonly Identifier[]): boolean => SYSTEM_PREFIX.test(fullName(parts));
 
 /** A system metric. `others` are more names that may have been meant. */
-export function metricNamed(parts: readonly Identifier[], others: readonly string[] = []): Metric {
+export function metricNamed(parts: readonly Identifier[], others: readonly Metric[] = []): Metric {
   const name = fullName(parts).replace(SYSTEM_PREFIX, '');
   const metric = METRICS.get(name);
   if (metric) return metric;
@@ -46,6 +54,10 @@ export function queriesOf(call: Call): Query[] {
   return argumentsOf(call).flatMap((argument) => (argument.kind === 'subquery' ? [argument.query] : []));
 }
 
+const misuse = (message: string, span?: Span, hint?: string) => [
+  diagnostic('signature', message, { span, hint }),
+];
+
 function fitsColumns(columns: Signature['columns'], count: number): boolean {
   if (columns === 'optional') return count <= 1;
   return columns === 'several' ? count > 0 : count === columns;
@@ -61,14 +73,8 @@ export function checkUse(metric: Metric, use: MetricUse, isDrop = false): Diagno
       ? signature.reference && reference.columns.length === (signature.referenceColumns ?? columns.length)
       : !signature.reference) &&
     (lambda ? signature.lambda : !signature.lambda || isDrop);
-  if (!fits) {
-    return [
-      diagnostic('signature', `${name} takes ${describeSignature(signature)}`, {
-        span,
-        hint: `For example: ${name} ON (${metric.example[0]})`,
-      }),
-    ];
-  }
+  const example = `For example: ${name} ON (${metric.example[0]})`;
+  if (!fits) return misuse(`${name} takes ${describeSignature(signature)}`, span, example);
   return lambda ? refuseSubqueries(lambda.body, 'A lambda') : [];
 }
 
@@ -79,27 +85,17 @@ export function checkClauses(metric: Metric, { metric: use, filter, grouping }: 
     ? 'takes a reference table'
     : isAboutTable && 'ON () is about the whole table';
 
-  const found: Diagnostic[] = [];
-  for (const [clause, node] of [
-    ['FILTER', filter],
-    ['WITHIN GROUP', grouping],
-  ] as const) {
-    if (!node || !objection) continue;
-    found.push(
-      diagnostic('signature', `${name} ${objection}, so it cannot be used with ${clause}`, {
-        span: node.span,
-        hint: isAboutTable ? undefined : 'Measure a view of the rows instead.',
-      }),
-    );
-  }
-  if (grouping?.limit !== undefined && (grouping.limit < 1 || grouping.limit > MAX_GROUPS)) {
-    found.push(
-      diagnostic('signature', `GROUP LIMIT must be from 1 to ${MAX_GROUPS}`, { span: grouping.span }),
-    );
-  }
+  const hint = isAboutTable ? undefined : 'Measure a view of the rows instead.';
+  const found = Object.entries({ FILTER: filter, 'WITHIN GROUP': grouping }).flatMap(([clause, node]) =>
+    node && objection
+      ? misuse(`${name} ${objection}, so it cannot be used with ${clause}`, node.span, hint)
+      : [],
+  );
+  if (grouping?.limit !== undefined && (grouping.limit < 1 || grouping.limit > MAX_GROUPS))
+    found.push(...misuse(`GROUP LIMIT must be from 1 to ${MAX_GROUPS}`, grouping.span));
   const names = grouping?.columns.map(canonical) ?? [];
   if (new Set(names).size < names.length)
-    found.push(diagnostic('signature', 'WITHIN GROUP names a column twice', { span: grouping?.span }));
+    found.push(...misuse('WITHIN GROUP names a column twice', grouping?.span));
   return filter ? [...found, ...refuseSubqueries(filter.predicate, 'FILTER')] : found;
 }
 
@@ -107,11 +103,8 @@ function refuseSubqueries(predicate: Filter['predicate'], owner: string): Diagno
   return [...descendants(predicate)].flatMap((node) => {
     const isAggregate = node.kind === 'call' && FUNCTIONS.get(fullName(node.name))?.role !== undefined;
     if (node.kind !== 'query' && !isAggregate) return [];
-    return diagnostic(
-      'signature',
-      `${owner} looks at one row, so it cannot hold ${isAggregate ? 'an aggregate' : 'a subquery'}`,
-      { span: node.span },
-    );
+    const what = isAggregate ? 'an aggregate' : 'a subquery';
+    return misuse(`${owner} looks at one row, so it cannot hold ${what}`, node.span);
   });
 }
 
@@ -119,23 +112,18 @@ export function checkCall(metric: Metric, call: Call): Diagnostic[] {
   const { name, signature } = metric;
   const { span } = call;
   if (signature.lambda)
-    return [
-      diagnostic('signature', `${name} needs a lambda, so it cannot be called directly`, {
-        span,
-        hint: 'Add it to the table with ALTER TABLE.',
-      }),
-    ];
+    return misuse(
+      `${name} needs a lambda, so it cannot be called directly`,
+      span,
+      'Add it to the table with ALTER TABLE.',
+    );
 
   const queries = queriesOf(call);
   const isPlain = !call.distinct && !call.over && queries.length === argumentsOf(call).length;
   if (!isPlain || queries.length !== (signature.reference ? 2 : 1)) {
     const form = signature.reference ? '(SELECT c FROM target), (SELECT c FROM source)' : 'SELECT c FROM t';
-    return [
-      diagnostic('signature', `${name} takes ${signature.reference ? 'two queries' : 'one query'}`, {
-        span,
-        hint: `Write ${name}(${form}).`,
-      }),
-    ];
+    const wanted = signature.reference ? 'two queries' : 'one query';
+    return misuse(`${name} takes ${wanted}`, span, `Write ${name}(${form}).`);
   }
   const inner = queries
     .flatMap((query) => [...descendants(query)])
@@ -150,7 +138,7 @@ export function checkCall(metric: Metric, call: Call): Diagnostic[] {
   return queries.flatMap(({ body, span }, index) => {
     if (body.kind !== 'selection' || body.items.some(({ kind }) => kind === 'star')) return [];
     const message = widthMisfit(metric, index, body.items.length);
-    return message ? diagnostic('signature', message, { span }) : [];
+    return message ? misuse(message, span) : [];
   });
 }
 

@@ -1,10 +1,18 @@
 import { canonical } from '../binder/names.js';
 import { checkClauses, checkUse } from '../binder/signature.js';
-import { DmfError, fault } from '../core/diagnostic.js';
+import { fault, throwIfAny } from '../core/diagnostic.js';
 import { didYouMean } from '../core/suggest.js';
 import type { Metric } from '../metrics/metric.js';
-import type { Association, Change, Expectation, Identifier, MetricUse, Target } from '../parser/index.js';
-import { formatArguments, formatExpression } from '../parser/index.js';
+import {
+  type Association,
+  type Change,
+  type Expectation,
+  formatArguments,
+  formatExpression,
+  type Identifier,
+  type MetricUse,
+  type Target,
+} from '../parser/index.js';
 import {
   type Check,
   canonicalText,
@@ -46,13 +54,8 @@ export class Associations {
     const known = this.byKey.get(key) ?? fresh;
     // One ADD without IF EXISTS is enough to make a missing table an error.
     const check = target.ifExists ? known : { ...known, target: { ...known.target, ifExists: false } };
-    this.byKey.set(
-      key,
-      withExpectations(
-        withProperties(check, association.properties),
-        joined(known.association.expectations, association.expectations),
-      ),
-    );
+    const expectations = joined(known.association.expectations, association.expectations);
+    this.byKey.set(key, withExpectations(withProperties(check, association.properties), expectations));
   }
 
   drop(target: Target, use: MetricUse, site: Site): void {
@@ -65,12 +68,8 @@ export class Associations {
 
   private tellOtherSpellings(check: Check, isEnded: boolean): void {
     for (const [key, other] of this.byKey) {
-      if (
-        key === checkKey(check) ||
-        !(other.spelling ?? check.spelling) ||
-        foldedKey(other) !== foldedKey(check)
-      )
-        continue;
+      const hasSpelling = other.spelling ?? check.spelling;
+      if (key === checkKey(check) || !hasSpelling || foldedKey(other) !== foldedKey(check)) continue;
       const others = other.endedSpellings?.filter((ended) => checkKey(ended) !== checkKey(check)) ?? [];
       this.byKey.set(key, { ...other, endedSpellings: isEnded ? [...others, check] : others });
     }
@@ -83,13 +82,8 @@ export class Associations {
     );
     if (misfit) {
       const use = `${old.name} ON (${formatArguments(misfit.association.metric)})`;
-      throw fault(
-        'signature',
-        `${use} is still on ${tableLabel(misfit.target.name)}, and does not fit these arguments`,
-        {
-          hint: 'Drop that association first.',
-        },
-      );
+      const message = `${use} is still on ${tableLabel(misfit.target.name)}, and does not fit these arguments`;
+      throw fault('signature', message, { hint: 'Drop that association first.' });
     }
     for (const [key, check] of this.byKey)
       if (check.metric === old) this.byKey.set(key, { ...check, metric });
@@ -139,7 +133,7 @@ export class Associations {
   /** One association, or several spellings of it. */
   private find(target: Target, use: MetricUse, site: Site): Check[] {
     const found = this.meantBy(target, use, site);
-    if (isOneAssociation(found)) return found;
+    if (new Set(found.map(foldedKey)).size === 1) return found;
 
     const named = `${metricAt(use.name.parts, site).name} ON (${formatArguments(use)})`;
     const table = tableLabel(target.name);
@@ -154,8 +148,6 @@ export class Associations {
     });
   }
 }
-
-const isOneAssociation = (checks: readonly Check[]) => new Set(checks.map(foldedKey)).size === 1;
 
 const withExpectations = (check: Check, expectations: readonly Expectation[]): Check => ({
   ...check,
@@ -198,7 +190,7 @@ function requireNames(known: readonly Expectation[], names: readonly Identifier[
   if (!missing) return;
   const hint = didYouMean(
     missing.name,
-    known.map(({ name }) => name.name),
+    known.map(({ name }) => name),
   );
   throw fault('signature', `The association has no expectation ${missing.name}`, {
     span: missing.span,
@@ -229,11 +221,9 @@ function changed(check: Check, change: Change): Check {
         check,
         expectations.filter((old) => !change.names.some((name) => isCalled(name)(old))),
       );
-    case 'filter': {
-      const [refusal] = checkClauses(check.metric, { ...check.association, filter: change });
-      if (refusal) throw new DmfError([refusal]);
+    case 'filter':
+      throwIfAny(checkClauses(check.metric, { ...check.association, filter: change }).slice(0, 1));
       return { ...check, association: { ...check.association, filter: change } };
-    }
     case 'setProperties':
       return withProperties(check, change.properties);
   }

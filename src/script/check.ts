@@ -49,13 +49,8 @@ export function useKey(
 }
 
 /** What tells one association from another. Stored ids derive from it, so it holds text, not syntax trees. */
-export function checkKey({
-  metric,
-  target,
-  association: { metric: use, filter, grouping },
-  site,
-  spelling,
-}: Check): string {
+export function checkKey({ metric, target, association, site, spelling }: Check): string {
+  const { metric: use, filter, grouping } = association;
   const lambda = use.lambda && [canonical(use.lambda.parameter), canonicalText(use.lambda.body)];
   const scope = [filter && canonicalText(filter.predicate), grouping?.columns.map(canonical)];
   return JSON.stringify([

@@ -31,13 +31,7 @@ export function findCustom(
 }
 
 export function metricAt(parts: readonly Identifier[], site: Site): Metric {
-  return (
-    findCustom(parts, site) ??
-    metricNamed(
-      parts,
-      site.metrics?.map(({ name }) => name),
-    )
-  );
+  return findCustom(parts, site) ?? metricNamed(parts, site.metrics);
 }
 
 export function define(definition: Definition, site: Site): CustomMetric {
@@ -89,12 +83,8 @@ export function listing(statement: ManageMetric, site: Site): QueryResult | unde
     const rows = (site.metrics ?? [])
       .filter(({ name }) => isWanted(name))
       .map((metric) => {
-        const {
-          name,
-          path,
-          summary,
-          statement: { language, secure },
-        } = metric;
+        const { name, path, summary } = metric;
+        const { language, secure } = metric.statement;
         return [
           name,
           path[2] || null,

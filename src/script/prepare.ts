@@ -45,8 +45,7 @@ export function prepare(sources: readonly Source[], start: ScriptState, guard?: 
       steps.push(step);
       const own = inspect(statement, statement, site);
       // A metric is defined even if its body is wrong, or each of its uses would be reported too.
-      found.push(...faults.map((fault) => ({ ...fault, file })));
-      found.push(...own.map((fault) => ({ ...fault, file })));
+      found.push(...[...faults, ...own].map((fault) => ({ ...fault, file })));
       hasGaps ||= own.some(isError);
       if (own.some(isError)) continue;
       try {
@@ -105,13 +104,8 @@ function bodyOf(statement: Statement, source: string, site: Site): { body?: Quer
     return { body, faults };
   } catch (error) {
     if (!(error instanceof DmfError)) throw error;
-    return {
-      body,
-      faults: diagnosticsOf(error, { span: statement.body.span }).map((found) => ({
-        ...found,
-        code: 'signature',
-      })),
-    };
+    const found = diagnosticsOf(error, { span: statement.body.span });
+    return { body, faults: found.map((each) => ({ ...each, code: 'signature' })) };
   }
 }
 

@@ -1,5 +1,5 @@
 import { checkUse } from '../binder/signature.js';
-import { DmfError, fault } from '../core/diagnostic.js';
+import { fault, throwIfAny } from '../core/diagnostic.js';
 import { type FunctionRelation, formatName, parse } from '../parser/index.js';
 import type { Check } from './check.js';
 import { metricAt } from './custom-metrics.js';
@@ -24,18 +24,14 @@ export function scannedCheck(call: FunctionRelation, site: Site): Check {
   const { statements, diagnostics } = placedAt(call, parsed);
   const [statement, ...others] = statements;
   const [association, ...more] = statement?.kind === 'addMetrics' ? statement.associations : [];
-  if (
-    statement?.kind !== 'addMetrics' ||
-    !association ||
-    diagnostics.length + others.length + more.length > 0
-  ) {
+  const hasExtras = diagnostics.length + others.length + more.length > 0;
+  if (statement?.kind !== 'addMetrics' || !association || hasExtras) {
     throw fault('signature', `The arguments of ${SCAN} do not name a metric and its columns`, {
       span,
       hint: diagnostics[0]?.message,
     });
   }
   const metric = metricAt(association.metric.name.parts, site);
-  const [misuse] = checkUse(metric, association.metric);
-  if (misuse) throw new DmfError([misuse]);
+  throwIfAny(checkUse(metric, association.metric).slice(0, 1));
   return { metric, target: statement.target, association, site, isSuspended: false };
 }

@@ -30,28 +30,20 @@ const text = (read: (subject: Subject) => string | null | undefined) => (subject
   literal((subject && read(subject)) ?? null, TEXT);
 
 function tablePart(part: 'database' | 'schema' | 'table') {
-  return text(
-    ({
-      check: {
-        target: { name },
-        site,
-      },
-    }) => {
-      if (name.kind === 'file') return part === 'table' ? name.path : null;
-      const identifier = qualify(name, site)[part];
-      return identifier && canonical(identifier);
-    },
-  );
+  return text(({ check }) => {
+    const { name } = check.target;
+    if (name.kind === 'file') return part === 'table' ? name.path : null;
+    const identifier = qualify(name, check.site)[part];
+    return identifier && canonical(identifier);
+  });
 }
 
 const metricPart = (index: number, system: string) =>
   text(({ check: { metric } }) => (isCustom(metric) ? metric.path[index] || null : system));
 
-const [tableDatabase, tableSchema, tableName] = [
-  tablePart('database'),
-  tablePart('schema'),
-  tablePart('table'),
-];
+const tableDatabase = tablePart('database');
+const tableSchema = tablePart('schema');
+const tableName = tablePart('table');
 const [metricDatabase, metricSchema] = [metricPart(1, 'SNOWFLAKE'), metricPart(2, 'CORE')];
 const metricName = text(({ check }) => check.metric.name);
 const returnType = text(() => 'NUMBER');

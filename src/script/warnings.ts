@@ -1,5 +1,5 @@
 // Warnings and notices that only a whole script shows.
-import { type Diagnostic, diagnostic, notice } from '../core/diagnostic.js';
+import { type Diagnostic, notice, warning } from '../core/diagnostic.js';
 import type { Check } from './check.js';
 import { type Site, tableKey, tableLabel, tableNamesIn, tableSpelling } from './site.js';
 import type { Step } from './state.js';
@@ -8,11 +8,8 @@ export function idleSensitivity({ association: { properties }, site }: Check): D
   const setting = (wanted: string) => properties.find(({ name }) => name === wanted);
   const sensitivity = setting('SENSITIVITY');
   if (!sensitivity || setting('ANOMALY_DETECTION')) return [];
-  const found = diagnostic('signature', 'SENSITIVITY does nothing without ANOMALY_DETECTION = TRUE', {
-    file: site.file,
-    span: sensitivity.span,
-  });
-  return [{ ...found, severity: 'warning' }];
+  const place = { file: site.file, span: sensitivity.span };
+  return [warning('signature', 'SENSITIVITY does nothing without ANOMALY_DETECTION = TRUE', place)];
 }
 
 /** A USE lasts into the files that follow, which whoever reads one of them alone cannot see. */
@@ -30,14 +27,8 @@ export function borrowedNamespaces(steps: readonly (Step & { readonly site: Site
     const meaning = tableSpelling(name, site).filter(Boolean).join('.');
     const chooser = `${choice.statement.kind === 'use' ? 'USE' : 'CREATE'} in ${choice.file ?? 'another input'}`;
     const message = `${tableLabel(name)} means ${meaning} here, because of the ${chooser}, line ${choice.statement.span.start.line}`;
-    notices.set(
-      file,
-      notice(message, {
-        file,
-        span: name.span,
-        hint: 'Write the full name, or start this file with its own USE.',
-      }),
-    );
+    const hint = 'Write the full name, or start this file with its own USE.';
+    notices.set(file, notice(message, { file, span: name.span, hint }));
   }
   return [...notices.values()];
 }

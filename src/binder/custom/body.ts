@@ -115,14 +115,8 @@ function bindOverRows(
   notNull: boolean,
 ): Partial<BoundBody> | undefined {
   if (common.length > 0 || limit !== undefined || offset || body.kind !== 'selection') return undefined;
-  const {
-    items: [item, ...others],
-    from,
-    where,
-    groupBy,
-    having,
-    qualify,
-  } = body;
+  const { from, where, groupBy, having, qualify } = body;
+  const [item, ...others] = body.items;
   if (item?.kind !== 'selectItem' || others.length + groupBy.length > 0 || having || qualify)
     return undefined;
   const [name, ...more] =
@@ -149,13 +143,12 @@ function bindOverRows(
       basis: everyOutcome(rows, failingRows),
       measurement: scan(rows, { count: matchesOf(failingRows) }, ({ count }) => counted(count)),
     };
-  return {
-    measurement: measuring(
-      sql.select([...rows.groups, value], { from: rows.from, where: rows.where, groupBy: rows.groups }),
-      rows,
-      notNull,
-    ),
-  };
+  const query = sql.select([...rows.groups, value], {
+    from: rows.from,
+    where: rows.where,
+    groupBy: rows.groups,
+  });
+  return { measurement: measuring(query, rows, notNull) };
 }
 
 /** Moves a WHERE into the aggregates, so that a group with no such row still has a value. */

@@ -5,7 +5,7 @@ import * as sql from '../../sql/build.js';
 import type { Aggregation } from '../../sql/primitives.js';
 import type { Aggregate, Expr } from '../../sql/tree.js';
 import { FLOAT, INTEGER } from '../../sql/types.js';
-import { type CallContext, type Functions, type Parameter, takes } from './definition.js';
+import { type Arguments, type CallContext, type Functions, type Parameter, takes } from './definition.js';
 
 const AGGREGATE = { role: 'aggregate' } as const;
 
@@ -28,8 +28,13 @@ function percentile(value: Expr, fraction: Expr): Aggregate {
   return sql.aggregate('percentile', FLOAT, sql.asFloat(value), fraction);
 }
 
+function average([value]: Arguments, { framed }: CallContext): Expr {
+  const count = framed(sql.count(value));
+  return quotient(framed(sql.sum(value)), sql.onlyIf(sql.compare('gt', count, sql.integer(0)), count));
+}
+
 /** From the sample form, which is NULL for one value. */
-function populationVariance(value: Expr, { framed }: CallContext): Expr {
+function populationVariance([value]: Arguments, { framed }: CallContext): Expr {
   const count = framed(sql.count(value));
   const one = sql.integer(1);
   const sample = framed(sql.aggregate('variance', FLOAT, sql.asFloat(value)));
@@ -45,22 +50,15 @@ export const AGGREGATES: Functions = {
   SUM: ofOne('number', sql.sum),
   MIN: ofOne('any', sql.min),
   MAX: ofOne('any', sql.max),
-  AVG: takes(
-    ['number'],
-    ([value], { framed }) => {
-      const count = framed(sql.count(value));
-      return quotient(framed(sql.sum(value)), sql.onlyIf(sql.compare('gt', count, sql.integer(0)), count));
-    },
-    AGGREGATE,
-  ),
+  AVG: takes(['number'], average, AGGREGATE),
   STDDEV: spread('stddev'),
   STDDEV_SAMP: spread('stddev'),
   VARIANCE: spread('variance'),
   VAR_SAMP: spread('variance'),
-  VAR_POP: takes(['number'], ([value], context) => populationVariance(value, context), AGGREGATE),
+  VAR_POP: takes(['number'], populationVariance, AGGREGATE),
   STDDEV_POP: takes(
     ['number'],
-    ([value], context) => sql.call('sqrt', FLOAT, [populationVariance(value, context)]),
+    (...call) => sql.call('sqrt', FLOAT, [populationVariance(...call)]),
     AGGREGATE,
   ),
   MEDIAN: ofOne('number', (value) => percentile(value, sql.number(exact('0.5')))),

@@ -38,11 +38,8 @@ function decode([value = sql.NULL, ...rest]: readonly Expr[], zone: string): Exp
   const conditions = rest
     .filter((_, index) => isSought(index))
     .map((sought) => equalNull(value, sought, zone));
-  return caseOf(
-    conditions,
-    rest.filter((_, index) => !isSought(index)),
-    zone,
-  );
+  const results = rest.filter((_, index) => !isSought(index));
+  return caseOf(conditions, results, zone);
 }
 
 export const CONDITIONAL: Functions = {

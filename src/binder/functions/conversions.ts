@@ -23,11 +23,8 @@ const toNumber = (how: Converter) =>
     ['any', 'any', 'any'],
     ([value], { all, zone }) => {
       const precision = all[1] ? digits(all[1], 1, 38) : 38;
-      return how(
-        value,
-        { kind: 'decimal', precision, scale: all[2] ? digits(all[2], 0, precision) : 0 },
-        zone,
-      );
+      const scale = all[2] ? digits(all[2], 0, precision) : 0;
+      return how(value, { kind: 'decimal', precision, scale }, zone);
     },
     { required: 1 },
   );

@@ -8,8 +8,9 @@ import { DECIMAL, FLOAT, INTEGER } from '../../sql/types.js';
 import { modulo } from '../operators.js';
 import { type Functions, takes } from './definition.js';
 
-const keepingType = (op: Primitive) =>
-  takes(['number'], ([value]) => sql.call(op, { kind: value.type.kind }, [value]));
+const ofSameType = (op: Primitive, value: Expr) => sql.call(op, { kind: value.type.kind }, [value]);
+const keepingType = (op: Primitive) => takes(['number'], ([value]) => ofSameType(op, value));
+const asExact = (value: Expr) => (value.type.kind === 'float' ? sql.cast(value, DECIMAL) : value);
 
 const ofFloats = (op: Primitive, count = 1) =>
   takes(Array(count).fill('number'), (_, { all }) => sql.call(op, FLOAT, all.map(sql.asFloat)));
@@ -23,14 +24,10 @@ function truncate(value: Expr, places: Expr = ZERO): Expr {
   if (places.kind !== 'literal' || places.type.kind !== 'integer' || Math.abs(Number(places.value)) > 18)
     throw fault('unsupported', 'The places of TRUNC must be a whole number from -18 to 18');
   if (places.value === '0') {
-    const rounded = (op: Primitive) => sql.call(op, { kind: value.type.kind }, [value]);
-    return sql.choose(
-      { kind: value.type.kind },
-      [[sql.compare('lt', value, ZERO), rounded('ceil')]],
-      rounded('floor'),
-    );
+    const whenNegative = [sql.compare('lt', value, ZERO), ofSameType('ceil', value)] as const;
+    return sql.choose({ kind: value.type.kind }, [whenNegative], ofSameType('floor', value));
   }
-  const decimal = value.type.kind === 'float' ? sql.cast(value, DECIMAL) : value;
+  const decimal = asExact(value);
   return subtract(decimal, modulo(decimal, sql.number(exact(`1e${-Number(places.value)}`))));
 }
 
@@ -62,7 +59,7 @@ export const NUMERIC: Functions = {
     ['number', 'number'],
     ([value], { all: [, places = sql.integer(0)] }) => {
       // Some engines round a float's halves to even, and some cannot round one to decimal places.
-      const decimal = value.type.kind === 'float' ? sql.cast(value, DECIMAL) : value;
+      const decimal = asExact(value);
       return sql.call('round', { kind: decimal.type.kind }, [decimal, places]);
     },
     { required: 1 },
