@@ -1,6 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import type { DataFileSpec } from '../core/data-file.js';
-import { DmfError } from '../core/diagnostic.js';
+import { throwIfAny } from '../core/diagnostic.js';
 import { Entry } from './entry.js';
 import { schemaFaults } from './schema-faults.js';
 import { type ConnectionSettings, type Sections, sectionsOf } from './settings.js';
@@ -31,8 +31,7 @@ export interface Config {
 
 export async function readConfig(path: string, env: Environment): Promise<Config> {
   const file = new YamlFile(await readSource(path));
-  const [first, ...more] = schemaFaults(file);
-  if (first) throw new DmfError([first, ...more]);
+  throwIfAny(schemaFaults(file));
 
   const root = new Entry(file, env);
   const folder = dirname(path);

@@ -47,13 +47,9 @@ export async function loadSettings(options: Options, env: Environment): Promise<
   // The driver reads PGOPTIONS in any case, and the search path has to be known.
   const variables = options.ignoresVariables ? { PGOPTIONS: env.PGOPTIONS } : env;
   const timezone = option('--timezone', options.timezone, ZONE) ?? UTC;
+  const origin = options.db === undefined ? 'DMF_DB' : '--db';
   return {
-    ...chooseConnection(
-      config,
-      options.db ?? variables.DMF_DB,
-      options.db === undefined ? 'DMF_DB' : '--db',
-      variables,
-    ),
+    ...chooseConnection(config, options.db ?? variables.DMF_DB, origin, variables),
     tables: mergeTables(config, options.tables ?? []),
     now: option('--now', options.now, instantIn(timezone)),
     timezone,

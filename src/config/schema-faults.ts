@@ -28,6 +28,8 @@ export function schemaFaults(file: YamlFile): Diagnostic[] {
 function explain(error: DefinedError, file: YamlFile): Diagnostic {
   const path = pathOf(error.instancePath);
   const subject = path.length > 0 ? path.join('.') : 'The file';
+  const refuse = (complaint?: string, part?: 'key') =>
+    diagnostic('config', `${subject} ${complaint}.`, file.placeOf(path, part));
   switch (error.keyword) {
     case 'additionalProperties': {
       const key = error.params.additionalProperty;
@@ -40,19 +42,13 @@ function explain(error: DefinedError, file: YamlFile): Diagnostic {
       });
     }
     case 'required':
-      return diagnostic(
-        'config',
-        `${subject} has no ${error.params.missingProperty}.`,
-        file.placeOf(path, 'key'),
-      );
+      return refuse(`has no ${error.params.missingProperty}`, 'key');
     case 'type': {
-      const wanted = String(error.params.type)
-        .split(',')
-        .map((type) => TYPE_WORDS[type]);
-      return diagnostic('config', `${subject} must be ${wanted.join(' or ')}.`, file.placeOf(path));
+      const types = String(error.params.type).split(',');
+      return refuse(`must be ${types.map((type) => TYPE_WORDS[type]).join(' or ')}`);
     }
     default:
-      return diagnostic('config', `${subject} ${error.message}.`, file.placeOf(path));
+      return refuse(error.message);
   }
 }
 

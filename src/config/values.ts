@@ -19,25 +19,15 @@ export const SECONDS: Kind<number> = {
   read: (text) => numberIn(text, /^\d*\.?\d+$/, 0.001, MOST_SECONDS),
 };
 
-export const THREADS: Kind<number> = {
-  wanted: 'a whole number from 1 to 1000',
-  read: (text) => numberIn(text, /^\d+$/, 1, 1000),
-};
+const wholeNumber = (least: number, most: number): Kind<number> => ({
+  wanted: `a whole number from ${least} to ${most}`,
+  read: (text) => numberIn(text, /^\d+$/, least, most),
+});
 
-export const DAYS: Kind<number> = {
-  wanted: 'a whole number from 1 to 3660',
-  read: (text) => numberIn(text, /^\d+$/, 1, 3660),
-};
-
-export const PORT: Kind<number> = {
-  wanted: 'a whole number from 0 to 65535',
-  read: (text) => numberIn(text, /^\d+$/, 0, 65_535),
-};
-
-export const ROWS: Kind<number> = {
-  wanted: 'a whole number from 1 to 100000',
-  read: (text) => numberIn(text, /^\d+$/, 1, 100_000),
-};
+export const THREADS = wholeNumber(1, 1000);
+export const DAYS = wholeNumber(1, 3660);
+export const PORT = wholeNumber(0, 65_535);
+export const ROWS = wholeNumber(1, 100_000);
 
 export const ZONE: Kind<string> = {
   wanted: 'a time zone, such as Europe/Berlin or UTC',

@@ -48,16 +48,11 @@ export function declarationsIn(
     filesOf(owner).flatMap((file) => findings.gather(() => blocksIn(file, owner, findings))),
   );
   const overrides = blocks.filter(({ source }) => source.get('overrides').isSet);
+  const overrideOf = ({ owner, name }: Block) =>
+    overrides.find((other) => other.name === name && other.source.get('overrides').text === owner.name);
   const declared = blocks
     .filter((block) => !overrides.includes(block))
-    .flatMap((block) =>
-      findings.gather(() =>
-        tablesOf(
-          block,
-          overrides.find((other) => isOverrideOf(block, other)),
-        ),
-      ),
-    );
+    .flatMap((block) => findings.gather(() => tablesOf(block, overrideOf(block))));
   for (const override of overrides) checkOverride(override, declared, findings);
   checkUnique(declared, findings);
   return declared;
@@ -79,10 +74,6 @@ function nameOf(properties: Value): string {
   if (!(text instanceof DmfError)) return text;
   if (name.isTemplate) return String(name.written);
   throw text;
-}
-
-function isOverrideOf({ owner, name }: Block, override: Block): boolean {
-  return override.name === name && override.source.get('overrides').text === owner.name;
 }
 
 function tablesOf({ owner, file, name: sourceName, source }: Block, override?: Block): Declaration[] {

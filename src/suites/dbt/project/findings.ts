@@ -1,4 +1,4 @@
-import { type Diagnostic, DmfError, isError } from '../../../core/diagnostic.js';
+import { type Diagnostic, DmfError, isError, throwIfAny } from '../../../core/diagnostic.js';
 
 /** Gathers faults and warnings, each once: many tables may inherit the same mistake. */
 export class Findings {
@@ -21,8 +21,7 @@ export class Findings {
   }
 
   throwFaults(): void {
-    const [first, ...others] = [...this.found.values()].filter(isError);
-    if (first) throw new DmfError([first, ...others]);
+    throwIfAny([...this.found.values()].filter(isError));
   }
 }
 

@@ -62,21 +62,18 @@ export interface Project {
 export async function readProject(options: ProjectOptions): Promise<Project> {
   const findings = new Findings();
   const show = (found: Diagnostic) => shown(found, options.env);
-  function reporting<Result>(step: () => Result, warnings: () => Diagnostic[]): Result {
+  function reporting<Result>(step: () => Result, warned?: Findings): Result {
     const result = attempt(step);
     if (!(result instanceof DmfError)) return result;
     const [first, ...others] = result.diagnostics;
-    throw new DmfError([show(first), ...[...others, ...warnings()].map(show)]);
+    throw new DmfError([show(first), ...[...others, ...(warned?.warnings ?? [])].map(show)]);
   }
 
   // A warning often tells why there is nothing to check.
-  const project = reporting(
-    () => read(options, findings),
-    () => findings.warnings,
-  );
+  const project = reporting(() => read(options, findings), findings);
   return {
     ...project,
-    connection: () => reporting(project.connection, () => []),
+    connection: () => reporting(project.connection),
     sources: project.sources.map((source) =>
       source.fault ? { ...source, fault: show(source.fault) } : source,
     ),

@@ -35,14 +35,9 @@ export function findProfile(
   const place = options.profile === undefined ? named.place : {};
   const path = paths.find((each) => existsSync(each));
   if (path === undefined) {
-    return fault(
-      'config',
-      `The profile ${name} was not found: there is no ${paths.map(shownPath).join(' or ')}`,
-      {
-        ...place,
-        hint: 'Name the folder of profiles.yml with --profiles-dir, or a database with --db.',
-      },
-    );
+    const missing = paths.map(shownPath).join(' or ');
+    const hint = 'Name the folder of profiles.yml with --profiles-dir, or a database with --db.';
+    return fault('config', `The profile ${name} was not found: there is no ${missing}`, { ...place, hint });
   }
 
   const profiles = new Value(readYaml(path, PROFILES_YAML), renderer({ env, vars, isProfile: true }));

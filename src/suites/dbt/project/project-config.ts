@@ -13,6 +13,8 @@ export interface ProjectConfig {
   overrides(key: string): Value[];
 }
 
+const PLUS_KEYS = CONFIG_KEYS.map((key) => `+${key}`);
+
 const stepsTo = ({ owner, file, sourceName, name }: Declaration) => [
   owner.name,
   ...file.folders,
@@ -48,23 +50,12 @@ export function checkProjectConfig(
   function check(level: Value, below: readonly string[][]): void {
     for (const value of level.keys.map((key) => level.get(key))) {
       const key = value.path.at(-1) ?? '';
+      const inside = below.filter(([step]) => step === key).map((steps) => steps.slice(1));
       if (!isLevel(value)) checkSetting(value, warn);
-      else if (below.some(([step]) => step === key))
-        check(
-          value,
-          below.filter(([step]) => step === key).map((steps) => steps.slice(1)),
-        );
+      else if (inside.length > 0) check(value, inside);
       else {
-        const names = [
-          ...below.flatMap((steps) => steps.slice(0, 1)),
-          ...CONFIG_KEYS.map((each) => `+${each}`),
-        ];
-        warn(
-          value.warning(
-            'is no package, folder, source or table, so its settings are ignored',
-            didYouMean(key, names),
-          ),
-        );
+        const hint = didYouMean(key, [...below.flatMap((steps) => steps.slice(0, 1)), ...PLUS_KEYS]);
+        warn(value.warning('is no package, folder, source or table, so its settings are ignored', hint));
       }
     }
   }
@@ -74,11 +65,6 @@ export function checkProjectConfig(
 function checkSetting(value: Value, warn: Warn): void {
   const key = value.key.replace(/^\+/, '');
   if (key === 'freshness') checkSpelling(value, 'freshness', warn);
-  const hint = CONFIG_KEYS.includes(key)
-    ? undefined
-    : didYouMean(
-        `+${key}`,
-        CONFIG_KEYS.map((each) => `+${each}`),
-      );
+  const hint = CONFIG_KEYS.includes(key) ? undefined : didYouMean(`+${key}`, PLUS_KEYS);
   if (hint) warn(value.warning('is ignored', hint));
 }

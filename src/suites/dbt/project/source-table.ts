@@ -41,14 +41,8 @@ export function sourceTableOf(
 
   const { source, table } = configured;
   const quotings = [table.get('quoting'), source.get('quoting'), defaults.quoting];
-  const part = (key: string, name: string): NamePart => ({
-    name,
-    quoted:
-      quotings
-        .map((quoting) => quoting.get(key))
-        .find((value) => value.isSet)
-        ?.as(FLAG) ?? true,
-  });
+  const quotingOf = (key: string) => quotings.map((quoting) => quoting.get(key)).find((value) => value.isSet);
+  const part = (key: string, name: string): NamePart => ({ name, quoted: quotingOf(key)?.as(FLAG) ?? true });
   const written = source.get('database');
   const database = TARGET_DATABASE.test(String(written.written)) ? undefined : written.text;
   const [sourceName, name] = [source.get('name').required(TEXT), table.get('name').required(TEXT)];

@@ -55,9 +55,7 @@ export function suggestionFor({ text }: Term, tables: readonly Configured[]): st
       'As in dbt, a source has the tags in its YAML, and not the +tags of its dbt_project.yml.'
     );
   }
-  const near = didYouMean(
-    value,
-    tables.flatMap((table) => [table.sourceName, labelOf(table)]),
-  );
+  const names = tables.flatMap((table) => [table.sourceName, labelOf(table)]);
+  const near = didYouMean(value, names);
   return near?.replace('mean ', 'mean source:') ?? `Try ${sources.slice(0, 5).join(', ')}.`;
 }
