@@ -30,16 +30,14 @@ export function renderResults(report: Report, options: RenderOptions & { summary
   if (options.text) return options.text(options);
   const palette = paletteOf(options);
   const checks = worstFirst(report.checks);
+  const healthy = checks.filter((check) => !isWrong(check));
   const boxes = report.queries.filter(({ columns }) => columns.length > 0).map(renderBox);
   const onlyQueries = boxes.length > 0 && checks.length === 0 && !report.diagnostics.some(isError);
   const { word, color, summary } = outcomeOf(report, options);
   return paragraphs([
     ...boxes,
     ...byCause(checks.filter(isWrong)).map((alike) => wrongBlock(alike, palette)),
-    healthyBlock(
-      checks.filter((check) => !isWrong(check)),
-      palette,
-    ),
+    healthyBlock(healthy, palette),
     (options.summary ?? !onlyQueries) ? `${palette.bold(palette[color](word))}: ${summary}` : '',
   ]);
 }

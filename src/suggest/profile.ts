@@ -39,10 +39,8 @@ export async function profile(subject: Subject, columns: readonly Column[]): Pro
 
   const all = summaries.flatMap((summary) => summary.columns);
   const counts = await countValues(subject, all.filter(mayBeCategory));
-  const ages = await measureAges(
-    subject,
-    all.filter(({ kind, filled }) => TIME_KINDS.includes(kind) && filled > 0),
-  );
+  const times = all.filter(({ kind, filled }) => TIME_KINDS.includes(kind) && filled > 0);
+  const ages = await measureAges(subject, times);
   return { rows, columns: all.map((each) => ({ ...each, counts: counts.get(each), age: ages.get(each) })) };
 }
 

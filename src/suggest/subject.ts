@@ -1,6 +1,6 @@
 import { Run } from '../connections/run.js';
 import { Tables } from '../connections/tables.js';
-import { DmfError, isError } from '../core/diagnostic.js';
+import { isError, throwIfAny } from '../core/diagnostic.js';
 import type { Report } from '../core/report.js';
 import { KEYWORDS, type TableName } from '../parser/index.js';
 import type { TypeKind } from '../sql/types.js';
@@ -26,8 +26,7 @@ export function runnerFor(workspace: Workspace, options: RunOptions): Subject['r
   return async (text) => {
     const report = await new Session(workspace).run([{ text }], options);
     // The user never saw this text, so a place in it would only mislead.
-    const [first, ...others] = report.diagnostics.filter(isError).map(({ span, ...rest }) => rest);
-    if (first) throw new DmfError([first, ...others]);
+    throwIfAny(report.diagnostics.filter(isError).map(({ span, ...rest }) => rest));
     return report;
   };
 }

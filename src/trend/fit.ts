@@ -34,14 +34,9 @@ const isSettled = ({ size }: Change, previous: Change): boolean =>
   Math.abs(size - previous.size) < Math.max(0.03, 0.15 * Math.abs(size));
 
 function changeBeside(rhythm: Rhythm, { points, hold }: Series): Change {
-  const levels = runningMedian(
-    points.map(({ time, value }) => value - rhythm(time)),
-    hold - 1,
-  );
-  return bestChange(
-    points.map(({ time }) => time),
-    levels,
-  );
+  const times = points.map(({ time }) => time);
+  const levels = points.map(({ time, value }) => value - rhythm(time));
+  return bestChange(times, runningMedian(levels, hold - 1));
 }
 
 /** How far the median of `hold` points strays by chance: as seen, and no less than their scatter implies. */

@@ -27,7 +27,7 @@ export function seriesOf(points: readonly Point[]): Series {
   return { points, cadence, hold: Math.max(3, Math.ceil(DAY / 2 / cadence)) };
 }
 
-export const startOf = ({ points }: Series): number => (points[0] as Point).time;
+const startOf = ({ points }: Series): number => (points[0] as Point).time;
 export const endOf = ({ points }: Series): number => (points.at(-1) as Point).time;
 
 /** The hours that the series covers. */

@@ -22,22 +22,16 @@ export const DOT_COMMANDS: Readonly<Record<string, DotCommand>> = {
   '.tables': {
     help: 'list the tables',
     async run({ session }, _, signal) {
-      const tables = await session.tables({ signal });
-      await printRows(
-        tables.map((table) => [table]),
-        'There are no tables.',
-      );
+      const rows = (await session.tables({ signal })).map((table) => [table]);
+      await printRows(rows, 'There are no tables.');
     },
   },
   '.describe': {
     argument: 'TABLE',
     help: "list a table's columns and their types",
     async run({ session }, table, signal) {
-      const columns = await session.describe(table, { signal });
-      await printRows(
-        columns.map(({ name, type }) => [name, type]),
-        'It has no columns.',
-      );
+      const rows = (await session.describe(table, { signal })).map(({ name, type }) => [name, type]);
+      await printRows(rows, 'It has no columns.');
     },
   },
   '.checks': { help: 'list the associations', run: listChecks },

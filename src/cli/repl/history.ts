@@ -37,7 +37,8 @@ export class History {
 
   /** A statement comes back as one line, unless joining its lines could change what it means. */
   add(lines: readonly string[]): void {
-    const entries = lines.slice(0, -1).every(endsInPlainSql) ? [joined(lines)] : lines;
+    const trimmed = lines.map((line) => line.trim()).filter(Boolean);
+    const entries = lines.slice(0, -1).every(endsInPlainSql) ? [trimmed.join(' ')] : lines;
     for (const entry of entries) {
       if (entry.trim() === '' || entry === this.entries[0]) continue;
       this.entries.unshift(entry);
@@ -57,11 +58,4 @@ export class History {
 /** Not in a comment, a string or a quoted name, nor anywhere near one that is hard to tell. */
 function endsInPlainSql(line: string): boolean {
   return !/--|\/\/|\/\*|\$\$|['"]/.test(line.replace(/'[^'\\]*'|"[^"]*"/g, ''));
-}
-
-function joined(lines: readonly string[]): string {
-  return lines
-    .map((line) => line.trim())
-    .filter(Boolean)
-    .join(' ');
 }

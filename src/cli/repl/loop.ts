@@ -51,11 +51,10 @@ export async function converse(flags: Flags): Promise<void> {
 async function readEntry(terminal: Terminal, lines: string[]): Promise<boolean> {
   for (;;) {
     const input = await terminal.read(lines.length === 0 ? PROMPT : CONTINUATION);
-    if (input === 'end')
-      return print('\n').then(
-        () => false,
-        () => false,
-      );
+    if (input === 'end') {
+      await print('\n').catch(() => {});
+      return false;
+    }
     if (input === 'interrupt') {
       lines.length = 0;
       continue;

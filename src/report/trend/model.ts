@@ -50,9 +50,10 @@ export function totalsOf(hours: readonly TrendHour[]): Totals {
 
 /** Those with findings first, then those that cannot be seen now, then those with gaps or failures. */
 export function ranked(trends: readonly Trend[], { since, now }: Window): Trends {
-  const all = trends.map((trend) => ({ trend, rank: rankOf(trend) }));
-  all.sort((one, other) => one.rank - other.rank || one.trend.name.localeCompare(other.trend.name, 'en'));
-  return { since, now, series: all.map(({ trend }) => trend) };
+  const series = trends.toSorted(
+    (one, other) => rankOf(one) - rankOf(other) || one.name.localeCompare(other.name, 'en'),
+  );
+  return { since, now, series };
 }
 
 export function trendOf(series: Series, { since, now }: Window): Trend {
@@ -86,10 +87,7 @@ function stoppedAt(hours: readonly TrendHour[], now: Date): number | undefined {
 }
 
 function rankOf({ findings, hours, missing, failed, stoppedAt }: Trend): number {
-  return [
-    findings.length > 0,
-    stoppedAt !== undefined || !hours.at(-1)?.count,
-    missing + failed > 0,
-    true,
-  ].indexOf(true);
+  if (findings.length > 0) return 0;
+  if (stoppedAt !== undefined || !hours.at(-1)?.count) return 1;
+  return missing + failed > 0 ? 2 : 3;
 }

@@ -31,16 +31,9 @@ export function renderTrendText(trends: Trends, zone: string, options: RenderOpt
   const palette = paletteOf(options);
   const { series, since, now } = trends;
   const originOf = origins(series);
+  const [firstDay] = timeText(since.getTime(), zone).split(' ');
   const [heading = '', ...lines] = align([
-    [
-      'TREND',
-      `FROM ${timeText(since.getTime(), zone).split(' ')[0]}`,
-      'LATEST',
-      'AVG',
-      'MAX',
-      'P95',
-      'SERIES',
-    ],
+    ['TREND', `FROM ${firstDay}`, 'LATEST', 'AVG', 'MAX', 'P95', 'SERIES'],
     ...series.map((trend) => [
       ...figures(trend, trends, palette),
       printable(trend.name) + palette.dim(printable(originOf(trend))),

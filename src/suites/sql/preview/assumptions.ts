@@ -38,9 +38,8 @@ export function assumeColumns(
   for (const name of measured) note(name, typeFor(metric));
   for (const name of others) note(name);
   for (const parent of root ? descendants(root) : []) {
-    for (const [index, child] of children(parent)
-      .filter(({ kind }) => kind !== 'identifier')
-      .entries()) {
+    const operands = children(parent).filter(({ kind }) => kind !== 'identifier');
+    for (const [index, child] of operands.entries()) {
       const name = child.kind === 'column' ? child.parts.at(-1) : undefined;
       const isUnit =
         name && parent.kind === 'call' && index === 0 && parent.arguments.length > 1 && timeUnit(name.name);

@@ -1,4 +1,5 @@
 import { metricCallsIn, standaloneQueries, tablesIn } from '../../../binder/references.js';
+import type { TableSchema } from '../../../binder/scope.js';
 import { type Diagnostic, diagnosticsOf, notice } from '../../../core/diagnostic.js';
 import type { Span } from '../../../core/span.js';
 import type { Measurement } from '../../../metrics/metric.js';
@@ -77,11 +78,8 @@ export class DryRun {
     if (statement.kind === 'select') return this.select(statement.query, site);
     if (this.purpose === 'plan') return;
     if (statement.kind === 'insert' || statement.kind === 'update' || statement.kind === 'delete') {
-      bindTableWrite(
-        statement,
-        await tables.require(statement.table, site),
-        await tables.placeFor(statement, site),
-      );
+      const table = await tables.require(statement.table, site);
+      bindTableWrite(statement, table, await tables.placeFor(statement, site));
     }
   }
 
@@ -117,11 +115,7 @@ export class DryRun {
     return bound && { title: `${table}: ${metric.name}(${list})`, measurement: bound.measurement };
   }
 
-  private async assume(
-    name: TableName,
-    site: Site,
-    columns: ReturnType<typeof assumeColumns>,
-  ): Promise<void> {
+  private async assume(name: TableName, site: Site, columns: TableSchema['columns']): Promise<void> {
     if (this.purpose === 'lint' || !(await this.tables.assume(name, site, columns))) return;
     for (const column of columns)
       this.assumptions.add(`${tableLabel(name)}.${column.name} is ${typeLabel(column.type)}`);
