@@ -1,22 +1,22 @@
 /** A file, or a glob of files, to read as one table. */
 export interface DataFileSpec {
-  /** Absolute. */
+  /** An absolute path or glob. */
   readonly path: string;
   /** A strftime pattern, for dates that could be read more than one way. */
   readonly dateFormat?: string;
-  /** For numbers that could be read more than one way, such as `1,234`. */
+  /** The decimal mark, for numbers that could be read more than one way, such as `1,234`. */
   readonly decimalSeparator?: '.' | ',';
   /** One ASCII character, for a CSV file that could be split more than one way. */
   readonly delimiter?: string;
-  /** Of a text file that is not Unicode, by a label that `TextDecoder` knows. */
+  /** The encoding of a text file that is not Unicode, as a label that `TextDecoder` knows. */
   readonly encoding?: string;
   /** Snowflake type names by column, in place of the inferred types. */
   readonly columns?: Readonly<Record<string, string>>;
 }
 
-/** Of all the files of a glob together. */
+/** The modification time and total size of a file, or of all the files of a glob. */
 export interface FileFacts {
-  /** Of the newest, in microseconds since 1970. */
+  /** When the newest file was modified, in microseconds since 1970. */
   readonly modifiedAt: bigint;
   readonly bytes: bigint;
 }

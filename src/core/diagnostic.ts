@@ -1,10 +1,10 @@
 import type { Span } from './span.js';
 
-/** Faults in what was asked, found before anything is executed. */
+/** Errors in the input, found before anything is executed. */
 type RequestCode =
   'usage' | 'config' | 'syntax' | 'signature' | 'unsupported' | 'read-only' | 'nothing-to-run';
 
-/** Faults met while executing or measuring. */
+/** Errors that arise while executing or measuring. */
 const RUNTIME_CODES = [
   'name',
   'type',
@@ -16,7 +16,7 @@ const RUNTIME_CODES = [
   'internal',
 ] as const;
 
-/** Remarks that never stop a run. */
+/** Warnings and notices, which never stop a run. */
 type RemarkCode = 'skipped' | 'never-met' | 'never-false';
 
 export type DiagnosticCode = RequestCode | (typeof RUNTIME_CODES)[number] | RemarkCode;
@@ -30,7 +30,7 @@ export interface Diagnostic {
   readonly span?: Span;
   /** The database that could not be reached, without credentials. */
   readonly unreachable?: string;
-  /** Of an internal error only. */
+  /** The stack trace, which only an internal error has. */
   readonly stack?: string;
 }
 
@@ -48,7 +48,7 @@ export function notice(message: string, context: Context = {}): Diagnostic {
   return { ...diagnostic('skipped', message, context), severity: 'notice' };
 }
 
-/** Engines end their messages in no one way. */
+/** Adds a missing full stop, since engines punctuate their messages differently. */
 export const withFullStop = (text: string): string => (/[.?!]$/.test(text) ? text : `${text}.`);
 
 export function isError({ severity }: Diagnostic): boolean {
@@ -84,7 +84,7 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** What to report for anything thrown. `place` fills in where the fault does not know its own. */
+/** The diagnostics for anything thrown. `place` supplies the file and span where they are missing. */
 export function diagnosticsOf(error: unknown, place: Context = {}): Diagnostic[] {
   if (error instanceof DmfError) return error.diagnostics.map((found) => withPlace(found, place));
   const stack = error instanceof Error ? error.stack : undefined;
@@ -95,7 +95,7 @@ function withPlace(found: Diagnostic, place: Context): Diagnostic {
   return { ...found, file: found.file ?? place.file, span: found.span ?? place.span };
 }
 
-/** The same error, placed. One that is not ours is left alone, with its stack. */
+/** Fills in a DmfError's missing file and span. Any other error is returned unchanged, with its stack. */
 export function located(error: unknown, place: Context): unknown {
   if (!(error instanceof DmfError)) return error;
   const [first, ...others] = error.diagnostics;

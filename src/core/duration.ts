@@ -8,7 +8,7 @@ const SYMBOLS = [
   ['s', SECONDS_IN.second],
 ] as const;
 
-/** Seconds for people, in the two largest units: `15m`, `1d 12h`, `-8h`. */
+/** Formats seconds, in the two largest units: `15m`, `1d 12h`, `-8h`. */
 export function formatDuration(seconds: number): string {
   let rest = Math.floor(Math.abs(seconds));
   if (rest === 0) return '0s';

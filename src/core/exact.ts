@@ -2,7 +2,7 @@ import { Decimal } from 'decimal.js';
 
 const PLAIN_NOTATION = { toExpNeg: -400, toExpPos: 400 };
 
-/** Wide enough that adding and multiplying anything an engine can return never rounds. */
+/** This precision is so high that sums and products of an engine's values are never rounded. */
 const Wide = Decimal.clone({ precision: 2000, ...PLAIN_NOTATION });
 
 /** Quotients may never end, so they stop a little past the 38 digits of NUMBER. */

@@ -1,6 +1,6 @@
 /**
- * Matches whole texts that are these pieces, each a pattern of fixed length, with any text between them.
- * A piece is taken where it first fits and never tried again, or many stars would take exponential time.
+ * Builds a regular expression for these fixed-length pieces with any text between them. Each piece takes its first
+ * match and never backtracks, or many stars would take exponential time.
  */
 export function withGaps([first = '', ...others]: readonly string[], flags: string): RegExp {
   const middle = others.slice(0, -1).map((piece, index) => `(?:(?=(.*?${piece}))\\${index + 1})`);

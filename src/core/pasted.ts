@@ -2,7 +2,7 @@
 
 export const CURLY_QUOTE = /[\u2018-\u201F]/;
 export const ODD_SPACE = /(?! )\p{Zs}/u;
-/** Not the two joiners, which some scripts are spelt with. */
+/** Zero-width characters, except the two joiners, which some scripts need. */
 export const ZERO_WIDTH = /[\u00AD\u200B\u2060\uFEFF]/;
 
 const LOOKALIKES: readonly (readonly [RegExp, string, string])[] = [
@@ -25,7 +25,7 @@ export interface Pasted {
 export const codePointOf = (character: string): string =>
   `U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}`;
 
-/** The first such character in a text. */
+/** Finds the first lookalike character in a text. */
 export function findPasted(text: string): Pasted | undefined {
   const index = text.search(ANY);
   const character = text.charAt(index);
@@ -33,7 +33,7 @@ export function findPasted(text: string): Pasted | undefined {
   return found && { index, what: `${found[1]} (${codePointOf(character)})`, remedy: found[2] };
 }
 
-/** For a text that was refused, perhaps for this reason. */
+/** A hint for an invalid text, if it holds a lookalike character that may be the cause. */
 export function pastedHint(text: string): string | undefined {
   const found = findPasted(text);
   return found && `It holds ${found.what}. ${found.remedy}`;

@@ -38,12 +38,12 @@ export function microsOf(time: Temporal.ZonedDateTime): Micros {
   return time.epochNanoseconds / 1000n;
 }
 
-/** What clocks in the zone show at an instant. */
+/** Converts an instant to the zone's local time. */
 export function toLocal(instant: Micros, zone: string): Micros {
   return zone === UTC ? instant : instant + BigInt(inZone(instant, zone).offsetNanoseconds / 1000);
 }
 
-/** When clocks in the zone show a time. Of two such instants it takes the earlier, so nothing looks too fresh. */
+/** Converts a local time to an instant. Of two possible instants it takes the earlier, so nothing looks too fresh. */
 export function toInstant(local: Micros, zone: string): Micros {
   return zone === UTC ? local : microsOf(inZone(local, UTC).toPlainDateTime().toZonedDateTime(zone));
 }

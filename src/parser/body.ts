@@ -6,10 +6,10 @@ import { parse } from './parse.js';
 
 const SELECT = 'SELECT ';
 
-/** How each character of a quoted string may be written. */
+/** Matches the source of one character of a quoted string, which may be an escape. */
 const WRITTEN = /''|\\(?:[0-7]{3}|x[\da-f]{2}|u[\da-f]{4}|[\s\S])|[\s\S]/giy;
 
-/** Where in the file each character of a string's value stands, and then its end. */
+/** The position in the file of each character of a string's value, and then of its end. */
 function positionsOf({ span }: StringLiteral, source: string): Position[] {
   const written = source.slice(span.start.offset, span.end.offset);
   const quote = written.startsWith('$$') ? 2 : 1;

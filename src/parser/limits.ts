@@ -2,22 +2,22 @@ import { type DmfError, fault } from '../core/diagnostic.js';
 import type { Span } from '../core/span.js';
 import { type AstNode, children } from './walk.js';
 
-/** Of parentheses and CASE, and of a run of NOTs or signs. */
+/** The deepest nesting of parentheses and CASE, and the longest run of NOTs or signs. */
 export const MAX_NESTING = 100;
 
-/** Of the finished tree, where each link of a chain of operators, joins or unions is one level more. */
+/** The deepest syntax tree. Each link of a chain of operators, joins or unions adds a level. */
 const MAX_DEPTH = 500;
 
-/** A little past the range of a double. */
+/** The largest exponent of a number: a little past the range of a double. */
 export const MAX_EXPONENT = 400;
 
-/** Of one text. Each costs about 700 bytes by the time that it is in a tree. */
+/** The most tokens in one text. Each takes about 700 bytes once it is in a tree. */
 export const MAX_TOKENS = 5_000_000;
 
 export const MAX_STATEMENTS = 500_000;
 
-/** After so many statements that cannot be read, the text is surely something else. */
-export const MAX_MISTAKES = 1000;
+/** Parsing stops after this many syntax errors, since the text is surely not SQL. */
+export const MAX_ERRORS = 1000;
 
 export function tooMany(what: string, limit: number, span: Span): DmfError {
   return fault('syntax', `There are too many ${what}: the limit for one file is ${limit}.`, {

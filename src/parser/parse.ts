@@ -7,13 +7,13 @@ import type { Syntax } from './engine/syntax.js';
 import { explain } from './errors/explain.js';
 import { tableName } from './grammar/names.js';
 import { expression } from './grammar/operators.js';
-import { type Draft, statement } from './grammar/statements.js';
+import { type BareStatement, statement } from './grammar/statements.js';
 import { splitStatements, tokenize } from './lexer/tokenize.js';
 import type { Token } from './lexer/tokens.js';
-import { checkDepth, MAX_MISTAKES, MAX_STATEMENTS, nestedTooDeeply, tooMany } from './limits.js';
+import { checkDepth, MAX_ERRORS, MAX_STATEMENTS, nestedTooDeeply, tooMany } from './limits.js';
 
 interface ParsedFile {
-  /** Those that parsed. */
+  /** The statements that had no syntax error. */
   readonly statements: Statement[];
   readonly diagnostics: Diagnostic[];
 }
@@ -36,18 +36,18 @@ let parser: Parser | undefined;
 function read<T>(entry: Syntax<T>, cursor: Cursor): T {
   parser ??= new Parser([statement, expression, tableName]);
   try {
-    const outcome = parser.read(entry, cursor);
-    if ('value' in outcome) return outcome.value;
-    throw explain(outcome, entry === statement ? 'statement' : 'expression');
+    const result = parser.read(entry, cursor);
+    if ('value' in result) return result.value;
+    throw explain(result, entry === statement ? 'statement' : 'expression');
   } catch (error) {
     // The stack can run out within the limit, when every level also holds every kind of operator.
     throw error instanceof RangeError ? nestedTooDeeply(cursor.here) : error;
   }
 }
 
-function finish(draft: Draft, span: Span, source: string): Statement {
-  const written = draft.kind in CHECK_KINDS ? {} : { text: source.slice(span.start.offset, span.end.offset) };
-  const finished = { ...draft, ...written, span } as Statement;
+function finish(bare: BareStatement, span: Span, source: string): Statement {
+  const written = bare.kind in CHECK_KINDS ? {} : { text: source.slice(span.start.offset, span.end.offset) };
+  const finished = { ...bare, ...written, span } as Statement;
   checkDepth(finished);
   return finished;
 }
@@ -74,13 +74,12 @@ export function parse(text: string, { file }: { readonly file?: string } = {}): 
 
   const statements: Statement[][] = [];
   for (const tokens of written) {
-    if (diagnostics.length === MAX_MISTAKES) {
-      diagnostics.push(...refusal('mistakes', MAX_MISTAKES, tokens));
+    if (diagnostics.length === MAX_ERRORS) {
+      diagnostics.push(...refusal('mistakes', MAX_ERRORS, tokens));
       break;
     }
     const cursor = new Cursor(tokens);
-    const step = () =>
-      [read(statement, cursor)].flat().map((draft) => finish(draft, cursor.spanFrom(0), text));
+    const step = () => [read(statement, cursor)].flat().map((bare) => finish(bare, cursor.spanFrom(0), text));
     statements.push(attempt(step, diagnostics, { file, span: cursor.here }) ?? []);
   }
   return { statements: statements.flat(), diagnostics };
@@ -100,7 +99,7 @@ export function parseExpression(text: string): ParsedExpression {
 /** An expectation has the syntax of any expression; the evaluator's `checkExpectation` narrows it. */
 export const parseExpectation = parseExpression;
 
-/** Undefined when the text is anything else. */
+/** Reads a table name, or returns undefined if the text is anything else. */
 export function parseTableName(text: string): TableName | undefined {
   return attempt(() => read(tableName, new Cursor(tokenize(text))), [], {});
 }

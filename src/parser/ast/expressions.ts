@@ -25,7 +25,7 @@ export type Expression =
   | Exists;
 
 export interface NumberLiteral extends Node<'number'> {
-  /** Unsigned, as written, so that no digit is lost. */
+  /** The digits as written, with no sign, so that none is lost. */
   readonly value: string;
 }
 

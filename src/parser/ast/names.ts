@@ -6,7 +6,7 @@ export interface Node<Kind extends string> {
 }
 
 export interface Identifier extends Node<'identifier'> {
-  /** As written, less its quotes: no case is folded. */
+  /** The name as written, without its quotes. Its case is not folded. */
   readonly name: string;
   readonly quoted: boolean;
 }
@@ -16,7 +16,7 @@ export interface ObjectName extends Node<'name'> {
   readonly parts: readonly Identifier[];
 }
 
-/** A string in place of a table. */
+/** A data file's path, written as a string in place of a table name. */
 export interface DataFile extends Node<'file'> {
   readonly path: string;
 }

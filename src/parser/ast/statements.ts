@@ -32,7 +32,7 @@ export interface CreateNamespace extends Creation<'createNamespace'> {
 
 export interface CreateTable extends Creation<'createTable'> {
   readonly columns: readonly ColumnDefinition[];
-  /** Table and column constraints alike. */
+  /** The keys from both table and column constraints. */
   readonly keys: readonly Key[];
   /** `AS SELECT ...`. */
   readonly query?: Query;
@@ -104,7 +104,7 @@ export interface Native extends Written<'native'> {
   readonly sql: string;
 }
 
-/** GRANT, REVOKE, and whatever concerns roles and warehouses: nothing to do outside Snowflake. */
+/** GRANT, REVOKE, and statements about roles and warehouses, which are skipped outside Snowflake. */
 export type Account = Written<'account'>;
 
 /** DROP, DESCRIBE and SHOW of custom metrics. */

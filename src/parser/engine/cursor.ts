@@ -39,7 +39,7 @@ export class Cursor {
     return (this.closers.get(this.position + offset) ?? this.tokens.length) + 1 - this.position;
   }
 
-  /** The next token; past the last one, the point where the statement ends. */
+  /** The span of the next token, or the end of the statement if there is none. */
   get here(): Span {
     const next = this.peek();
     if (next) return spanOf(next);
@@ -48,7 +48,7 @@ export class Cursor {
     return { start: end, end };
   }
 
-  /** All that was read since an earlier position. */
+  /** The span of the tokens read since an earlier position. */
   spanFrom(position: number): Span {
     const first = this.tokens[position];
     return first && position < this.position ? spanOf(first, this.peek(-1)) : this.here;

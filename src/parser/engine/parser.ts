@@ -15,7 +15,7 @@ type Options<Method extends 'buildLookaheadForAlternation' | 'buildLookaheadForO
   ILookaheadStrategy[Method]
 >[0];
 
-/** Works out each decision when it is first met. To do them all up front would be most of the start-up time. */
+/** Builds each lookahead function on first use. Building them all up front would be most of the start-up time. */
 class LazyLookahead extends LLkLookaheadStrategy {
   override buildLookaheadForAlternation(options: Options<'buildLookaheadForAlternation'>) {
     return lazily(() => super.buildLookaheadForAlternation(options));
@@ -36,25 +36,25 @@ function lazily<T>(build: () => Decision<T>): Decision<T> {
   };
 }
 
-/** Where the tokens stopped making sense. */
+/** A syntax error: where parsing stopped, and what was expected there. */
 export interface Mismatch {
   readonly cursor: Cursor;
-  /** What had to come next. Absent when the text could have ended here. */
+  /** The syntax that had to come next. Absent when the text could have ended here. */
   readonly required?: Syntax;
   /** Everything that could have come next. */
   readonly possible: readonly Syntax[];
 }
 
-type Step = () => unknown;
+type ParseStep = () => unknown;
 
-interface Slot {
+interface CompiledRule {
   readonly rule: Rule;
   method?: ParserMethod<[], unknown>;
 }
 
 /** Turns the grammar's notation into Chevrotain's rules, with one token of lookahead and no backtracking. */
 export class Parser extends EmbeddedActionsParser {
-  private readonly slots = new Map<string, Slot>();
+  private readonly slots = new Map<string, CompiledRule>();
   /** Chevrotain tells the parts of a rule apart by number. */
   private partsInRule = 0;
 
@@ -90,7 +90,7 @@ export class Parser extends EmbeddedActionsParser {
     return { cursor, required, possible: this.tried };
   }
 
-  private compile(syntax: Syntax): Step {
+  private compile(syntax: Syntax): ParseStep {
     if (syntax.type === 'sequence') return this.compileSequence(syntax);
     const index = this.partsInRule++;
     switch (syntax.type) {
@@ -137,7 +137,7 @@ export class Parser extends EmbeddedActionsParser {
     }
   }
 
-  private compileSequence({ items, build, nests }: Sequence): Step {
+  private compileSequence({ items, build, nests }: Sequence): ParseStep {
     const steps = items.map((item) => this.compile(item));
     const silent = items.map((item) => item.type === 'token' && item.silent);
     return () => {
@@ -146,7 +146,7 @@ export class Parser extends EmbeddedActionsParser {
       const values = [];
       // A counted loop keeps this frame small, and deep nesting stacks up many of them.
       for (let index = 0; index < steps.length; index++) {
-        const value = (steps[index] as Step)();
+        const value = (steps[index] as ParseStep)();
         if (!silent[index]) values.push(value);
       }
       if (nests) this.nesting--;

@@ -4,7 +4,7 @@ import type { Span } from '../../core/span.js';
 import { FIXED_TOKENS, type Token } from '../lexer/tokens.js';
 import type { Cursor } from './cursor.js';
 
-/** Looks further ahead, where the next token alone cannot tell two readings apart. */
+/** A lookahead test, for where the next token alone cannot choose between two alternatives. */
 export type Gate = (cursor: Cursor) => boolean;
 
 export interface Rule {
@@ -17,11 +17,11 @@ export interface Sequence {
   readonly type: 'sequence';
   readonly items: readonly Syntax[];
   readonly build: (...valuesThenSpan: unknown[]) => unknown;
-  /** Counts towards the limit on nesting. */
+  /** The sequence counts towards the limit on nesting. */
   readonly nests?: boolean;
 }
 
-type Shape =
+type SyntaxNode =
   | Rule
   | Sequence
   | { readonly type: 'token'; readonly token: TokenType; readonly silent?: boolean }
@@ -29,9 +29,9 @@ type Shape =
   | { readonly type: 'optional' | 'many'; readonly body: Syntax };
 
 /** A piece of grammar that yields a `T`. */
-export type Syntax<T = unknown> = Shape & {
+export type Syntax<T = unknown> = SyntaxNode & {
   readonly gate?: Gate;
-  /** What an error message calls it, in place of a list of its first tokens. */
+  /** Its name in an error message, in place of a list of its first tokens. */
   readonly label?: string;
   /** Never set: it only carries the type. */
   readonly yields?: () => T;
@@ -42,13 +42,13 @@ type Items = readonly (string | Syntax)[];
 
 type Yield<S> = S extends { readonly yields?: () => infer T } ? T : never;
 
-type Values<I extends Items> = I extends readonly [infer First, ...infer Rest extends Items]
+type Yields<I extends Items> = I extends readonly [infer First, ...infer Rest extends Items]
   ? First extends string
-    ? Values<Rest>
-    : [Yield<First>, ...Values<Rest>]
+    ? Yields<Rest>
+    : [Yield<First>, ...Yields<Rest>]
   : [];
 
-type Last<I extends Items> = Values<I> extends [...unknown[], infer T] ? T : true;
+type Last<I extends Items> = Yields<I> extends [...unknown[], infer T] ? T : true;
 
 /** A named production. Its body is made on first use, so rules may refer to each other. */
 export function rule<T>(name: string, body: () => Syntax<T>): Syntax<T> {
@@ -69,7 +69,7 @@ function fixedToken(text: string): Syntax {
 /** Items in a row. `build` is given the value of each, and then the span of them all. */
 export function sequence<const I extends Items, const T>(
   items: I,
-  build: (...values: [...Values<I>, Span]) => T,
+  build: (...values: [...Yields<I>, Span]) => T,
 ): Syntax<T> {
   return {
     type: 'sequence',
@@ -81,11 +81,11 @@ export function sequence<const I extends Items, const T>(
 /** A sequence that builds a node, to which it adds the span. */
 export function node<const I extends Items, const T extends { readonly kind: string }>(
   items: I,
-  build: (...values: Values<I>) => T,
+  build: (...values: Yields<I>) => T,
 ): Syntax<T & { readonly span: Span }> {
   return sequence(items, (...values) => {
     const span = values.pop() as Span;
-    return { ...build(...(values as unknown as Values<I>)), span };
+    return { ...build(...(values as unknown as Yields<I>)), span };
   });
 }
 
@@ -96,7 +96,7 @@ export function last<const I extends Items>(...items: I): Syntax<Last<I>> {
   return sequence(items, (...values) => (values.length > 1 ? values.at(-2) : true) as Last<I>);
 }
 
-/** The first option that can start with the next token, and whose gate is open. */
+/** Takes the first option that can start with the next token, and whose gate holds. */
 export function choice<const O extends readonly Syntax[]>(...options: O): Syntax<Yield<O[number]>> {
   return { type: 'choice', options };
 }
@@ -113,13 +113,13 @@ export function flag(item: string | Syntax): Syntax<boolean> {
   return sequence([optional(item) as Syntax], (value) => value !== undefined);
 }
 
-/** One of some phrases, each with its meaning. */
+/** Matches one of the phrases, and yields the value that it is mapped to. */
 export function phrases<const M extends Record<string, unknown>>(meanings: M): Syntax<M[keyof M]> {
   const options = Object.entries(meanings).map(([phrase, meaning]) => sequence([phrase], () => meaning));
   return choice(...options) as Syntax<M[keyof M]>;
 }
 
-/** One of some phrases, each standing for itself. */
+/** Matches one of the phrases, and yields that phrase. */
 export function oneOf<const P extends string>(...options: P[]): Syntax<P> {
   return phrases(Object.fromEntries(options.map((phrase) => [phrase, phrase])));
 }
@@ -141,12 +141,12 @@ export function labelled<T>(label: string, syntax: Syntax<T>): Syntax<T> {
   return { ...syntax, label };
 }
 
-/** A gate also guards any sequence or rule that starts with this syntax. */
+/** Matches the syntax only when the gate holds. The gate also guards any sequence or rule that starts with it. */
 export function when<T>(gate: Gate, syntax: Syntax<T>): Syntax<T> {
   return { ...syntax, gate };
 }
 
-/** Open when one of the phrases comes next. `_` stands for any one token. */
+/** A gate that holds when one of the phrases comes next. `_` stands for any one token. */
 export function ahead(...options: string[]): Gate {
   const split = options.map((phrase) => phrase.split(' '));
   return (cursor) => split.some((words) => cursor.sees(words));

@@ -5,17 +5,17 @@ import type { Mismatch } from '../engine/parser.js';
 import type { Syntax } from '../engine/syntax.js';
 import { RESERVED, STATEMENT_WORDS } from '../lexer/keywords.js';
 import { PlainName, QuotedName, spanOf, spelling, Text, Word } from '../lexer/tokens.js';
-import { commonSlip, metricSlip } from './hints.js';
+import { commonMistakeHint, metricMistakeHint } from './hints.js';
 import { lexicalFault } from './lexical.js';
-import { knownConstruct, otherAlteration, otherObject, WAY_OUT } from './unsupported.js';
+import { knownConstruct, NATIVE_ADVICE, otherAlteration, otherObject } from './unsupported.js';
 
 const LONGEST_SHOWN = 40;
 
 /** An ALTER about metrics, even if one of its words is misspelt. */
 const CHECK = /^ALTER .*(DATA METRIC|METRIC FUNCTION|DATA \w+ FUNCTION|DATA_\w{0,9}SCHED)/s;
 
-const LAST_HINTS = {
-  statement: `If this is SQL that opendmf does not know, ${WAY_OUT}`,
+const FALLBACK_HINTS = {
+  statement: `If this is SQL that opendmf does not know, ${NATIVE_ADVICE}`,
   expression: 'grammar.md lists every form of expression.',
   metric:
     'A check reads ALTER TABLE t ADD DATA METRIC FUNCTION m ON (column) EXPECTATION name (VALUE = 0). See grammar.md.',
@@ -26,7 +26,7 @@ export function explain(mismatch: Mismatch, subject: 'statement' | 'expression')
   const { cursor, required } = mismatch;
   const isStatement = subject === 'statement';
   const isCheck = CHECK.test(cursor.tokens.map(spelling).join(' '));
-  const possible = new Set(mismatch.possible.flatMap((syntax) => openings(syntax)));
+  const possible = new Set(mismatch.possible.flatMap((syntax) => firstTokens(syntax)));
   const found = describeFound(cursor) ?? `the end of the ${subject}`;
   const message = required
     ? `Expected ${describeExpected(required)}, but found ${found}.`
@@ -40,10 +40,10 @@ export function explain(mismatch: Mismatch, subject: 'statement' | 'expression')
     (isCheck ? undefined : otherAlteration(cursor)) ??
     ifHinted(misspelling(cursor, 0, possible)) ??
     otherObject(cursor) ??
-    ifHinted(isCheck ? metricSlip(cursor, possible) : undefined) ??
-    ifHinted(commonSlip(cursor, possible)) ??
+    ifHinted(isCheck ? metricMistakeHint(cursor, possible) : undefined) ??
+    ifHinted(commonMistakeHint(cursor, possible)) ??
     (isCheck ? undefined : misspeltAlias(cursor, possible)) ??
-    refuse(LAST_HINTS[isCheck ? 'metric' : subject])
+    refuse(FALLBACK_HINTS[isCheck ? 'metric' : subject])
   );
 }
 
@@ -94,10 +94,10 @@ function canBeEmpty(syntax: Syntax): boolean {
   return syntax.type === 'optional' || syntax.type === 'many';
 }
 
-/** What a piece of grammar can start with, as keywords, symbols and descriptions such as "a name". */
-function openings(syntax: Syntax, { summarise = false } = {}): string[] {
+/** The first tokens of a piece of grammar, as keywords, symbols and descriptions such as "a name". */
+function firstTokens(syntax: Syntax, { summarise = false } = {}): string[] {
   if (summarise && syntax.label) return [syntax.label];
-  const of = (part: Syntax) => openings(part, { summarise });
+  const of = (part: Syntax) => firstTokens(part, { summarise });
   switch (syntax.type) {
     case 'token':
       return [syntax.token.LABEL ?? syntax.token.name];
@@ -114,9 +114,9 @@ function openings(syntax: Syntax, { summarise = false } = {}): string[] {
   }
 }
 
-/** `ADD, DROP or MODIFY`. */
+/** Lists what was expected, as in `ADD, DROP or MODIFY`. */
 function describeExpected(syntax: Syntax): string {
-  const options = [...new Set(openings(syntax, { summarise: true }))];
+  const options = [...new Set(firstTokens(syntax, { summarise: true }))];
   const shown = options.map((option) => (/\w/.test(option) ? option : `"${option}"`));
   return [shown.slice(0, -1).join(', '), shown.at(-1)].filter(Boolean).join(' or ');
 }

@@ -2,8 +2,8 @@ import type { Cursor } from '../engine/cursor.js';
 import { RESERVED } from '../lexer/keywords.js';
 import { Name, Text } from '../lexer/tokens.js';
 
-/** The hint for a common slip at the cursor, given the tokens that could have come next. */
-export function commonSlip(cursor: Cursor, possible: ReadonlySet<string>): string | undefined {
+/** The hint for a common mistake at the cursor, given the tokens that could have come next. */
+export function commonMistakeHint(cursor: Cursor, possible: ReadonlySet<string>): string | undefined {
   const next = cursor.word();
   if (cursor.sees(['=', '='], -1)) return 'Equality is a single =.';
   if (cursor.sees(['=', '<'], -1)) return 'Did you mean <=?';
@@ -17,8 +17,8 @@ export function commonSlip(cursor: Cursor, possible: ReadonlySet<string>): strin
   return undefined;
 }
 
-/** The same, for the slips that only a statement about metrics can hold. */
-export function metricSlip(cursor: Cursor, possible: ReadonlySet<string>): string | undefined {
+/** The hint for a mistake that only a statement about metrics can hold. */
+export function metricMistakeHint(cursor: Cursor, possible: ReadonlySet<string>): string | undefined {
   const next = cursor.word();
   if (cursor.sees(['FILTER', '(', 'WHERE'], -2)) return 'FILTER takes the condition alone, without WHERE.';
   if (cursor.sees(['EXPECTATION', '('], -1)) return 'Name it, as in EXPECTATION no_nulls (VALUE = 0).';

@@ -10,7 +10,7 @@ const OPENERS = [
   { opener: '/*', what: 'comment', hint: 'End it with */.' },
 ];
 
-const STRAYS: readonly (readonly [RegExp, string, string])[] = [
+const INVALID_CHARACTERS: readonly (readonly [RegExp, string, string])[] = [
   [/[\0\uFFFD]/, 'a character that is not text', 'The file may be in another encoding: save it as UTF-8.'],
   [/[\p{Z}\p{C}]/u, 'an invisible character', 'Delete it, or replace it with an ordinary space.'],
   [/[\u2013\u2014\u2212]/, 'a typographic dash', 'Use a hyphen (-) for minus, and two for a comment.'],
@@ -32,8 +32,8 @@ function unclosed(token: Token): DmfError | undefined {
   return fault('syntax', `This ${found.what} is never closed.`, { span: { start, end }, hint });
 }
 
-/** A missing quote pairs the opening one with the next in the file: the result spans lines and runs into a word. */
-function runaway({ tokens, position }: Cursor): Token | undefined {
+/** Finds a string that lacks its closing quote: it ends at the next quote, so it spans lines and touches a word. */
+function unterminated({ tokens, position }: Cursor): Token | undefined {
   return tokens.slice(0, position).find((token, index) => {
     const next = tokens[index + 1];
     const runsIntoWord = next?.startOffset === token.endOffset + 1 && /^\w/.test(next.image);
@@ -41,7 +41,7 @@ function runaway({ tokens, position }: Cursor): Token | undefined {
   });
 }
 
-/** One anywhere in the statement: it can mislead the parser well before the parser gets to it. */
+/** Finds a pasted character anywhere in the statement, since parsing may fail well before reaching it. */
 function pasted({ tokens }: Cursor): DmfError | undefined {
   for (const token of tokens) {
     const found = token.tokenType === Mark && findPasted(token.image);
@@ -54,16 +54,16 @@ function pasted({ tokens }: Cursor): DmfError | undefined {
   return undefined;
 }
 
-/** The fault, if it lies in the characters and not in the order of the words. */
+/** The error, if it lies in the characters and not in the order of the words. */
 export function lexicalFault(cursor: Cursor): DmfError | undefined {
-  const open = runaway(cursor) ?? (cursor.is(Unclosed) ? cursor.peek() : undefined);
+  const open = unterminated(cursor) ?? (cursor.is(Unclosed) ? cursor.peek() : undefined);
   if (open) return unclosed(open);
-  return pasted(cursor) ?? stray(cursor);
+  return pasted(cursor) ?? invalidCharacter(cursor);
 }
 
-function stray(cursor: Cursor): DmfError | undefined {
+function invalidCharacter(cursor: Cursor): DmfError | undefined {
   const image = cursor.peek()?.image ?? '';
-  const found = cursor.is(Mark) && STRAYS.find(([pattern]) => pattern.test(image));
+  const found = cursor.is(Mark) && INVALID_CHARACTERS.find(([pattern]) => pattern.test(image));
   if (!found) return undefined;
   const [, what, hint] = found;
   const code = /[!-~]/.test(image) ? '' : ` (${codePointOf(image)})`;

@@ -4,17 +4,17 @@ import type { Cursor } from '../engine/cursor.js';
 import { words } from '../lexer/keywords.js';
 import { spelling, Word } from '../lexer/tokens.js';
 
-export const WAY_OUT = 'EXECUTE NATIVE $$...$$ hands it to the database as it is.';
+export const NATIVE_ADVICE = 'EXECUTE NATIVE $$...$$ hands it to the database as it is.';
 
 export function unsupported(what: string, span: Span, advice?: string): DmfError {
-  const hint = advice ? `${advice} Otherwise, ${WAY_OUT}` : WAY_OUT;
+  const hint = advice ? `${advice} Otherwise, ${NATIVE_ADVICE}` : NATIVE_ADVICE;
   return fault('unsupported', `${what} is not supported.`, { span, hint });
 }
 
 interface Construct {
   readonly name: string;
-  /** The phrases that give it away, where `_` is any one token. */
-  readonly signs: readonly string[];
+  /** The phrases that identify the construct, where `_` is any one token. */
+  readonly phrases: readonly string[];
   readonly advice?: string;
 }
 
@@ -30,52 +30,56 @@ const NAMED_AS_WRITTEN = `
 const CONSTRUCTS: readonly Construct[] = [
   {
     name: 'A window frame (ROWS or RANGE)',
-    signs: ['ROWS', 'RANGE'].flatMap((unit) => [`${unit} BETWEEN`, `${unit} _ PRECEDING`, `${unit} CURRENT`]),
+    phrases: ['ROWS', 'RANGE'].flatMap((unit) => [
+      `${unit} BETWEEN`,
+      `${unit} _ PRECEDING`,
+      `${unit} CURRENT`,
+    ]),
   },
-  { name: 'A named window', signs: ['WINDOW _ AS', 'OVER _'] },
-  { name: 'WITH RECURSIVE', signs: ['WITH RECURSIVE _'] },
-  { name: 'TOP', signs: ['SELECT TOP _'], advice: 'Use LIMIT.' },
-  { name: 'FETCH', signs: ['FETCH FIRST', 'FETCH NEXT'], advice: 'Use LIMIT.' },
+  { name: 'A named window', phrases: ['WINDOW _ AS', 'OVER _'] },
+  { name: 'WITH RECURSIVE', phrases: ['WITH RECURSIVE _'] },
+  { name: 'TOP', phrases: ['SELECT TOP _'], advice: 'Use LIMIT.' },
+  { name: 'FETCH', phrases: ['FETCH FIRST', 'FETCH NEXT'], advice: 'Use LIMIT.' },
   {
     name: 'FILTER (WHERE ...) on an aggregate',
-    signs: [') FILTER ( WHERE'],
+    phrases: [') FILTER ( WHERE'],
     advice: 'Use COUNT_IF or CASE.',
   },
   {
     name: 'A comparison with ANY, SOME or ALL',
-    signs: ['ANY (', 'SOME (', 'ALL ('],
+    phrases: ['ANY (', 'SOME (', 'ALL ('],
     advice: 'Use IN, EXISTS or OR.',
   },
-  { name: 'Time travel (AT or BEFORE)', signs: ['AT (', 'BEFORE (', 'CHANGES ('] },
-  { name: 'A path into semi-structured data', signs: ['_ : _', '['] },
+  { name: 'Time travel (AT or BEFORE)', phrases: ['AT (', 'BEFORE (', 'CHANGES ('] },
+  { name: 'A path into semi-structured data', phrases: ['_ : _', '['] },
   {
     name: 'A variable or positional column ($)',
-    signs: ['$ _'],
+    phrases: ['$ _'],
     advice: 'Write the value or the name itself.',
   },
-  { name: 'IDENTIFIER(...)', signs: ['IDENTIFIER ('], advice: 'Write the name itself.' },
+  { name: 'IDENTIFIER(...)', phrases: ['IDENTIFIER ('], advice: 'Write the name itself.' },
   {
     name: 'A CHECK constraint',
-    signs: ['CHECK ('],
+    phrases: ['CHECK ('],
     advice: 'ACCEPTED_VALUES checks a condition on a column.',
   },
-  { name: 'CREATE TABLE ... LIKE', signs: ['TABLE _ LIKE', 'TABLE _ . _ LIKE', 'TABLE _ . _ . _ LIKE'] },
+  { name: 'CREATE TABLE ... LIKE', phrases: ['TABLE _ LIKE', 'TABLE _ . _ LIKE', 'TABLE _ . _ . _ LIKE'] },
   {
     name: 'SHOW ... IN',
-    signs: ['FUNCTIONS IN _', 'LIKE _ IN _'],
+    phrases: ['FUNCTIONS IN _', 'LIKE _ IN _'],
     advice: 'Leave IN out to list every metric.',
   },
   {
     name: 'An empty FILTER',
-    signs: ['FILTER ( )'],
+    phrases: ['FILTER ( )'],
     advice: 'To remove a filter, DROP the metric and ADD it again.',
   },
   {
     name: 'DATA_METRIC_SCHEDULE in a CREATE statement',
-    signs: [') DATA_METRIC_SCHEDULE ='],
+    phrases: [') DATA_METRIC_SCHEDULE ='],
     advice: 'Set it afterwards, with ALTER TABLE ... SET DATA_METRIC_SCHEDULE.',
   },
-  ...NAMED_AS_WRITTEN.map((phrase) => ({ name: phrase.trim(), signs: [phrase] })),
+  ...NAMED_AS_WRITTEN.map((phrase) => ({ name: phrase.trim(), phrases: [phrase] })),
 ];
 
 const OTHER_STATEMENTS = new Set(
@@ -85,20 +89,20 @@ const OTHER_STATEMENTS = new Set(
   `),
 );
 
-/** The refusal for a construct that is known by name, if that is what the parser stopped at. */
+/** The error for a known but unsupported construct, if the parser stopped at one. */
 export function knownConstruct(cursor: Cursor): DmfError | undefined {
   if (cursor.position === 0 && OTHER_STATEMENTS.has(cursor.word()))
     return unsupported(cursor.word(), cursor.here);
-  // Only a metric's own FILTER gets as far as a WHERE, and that is a slip, not another construct.
-  const coversNextToken = (sign: string[]) =>
-    sign.some((word, index) => word !== 'WHERE' && cursor.sees(sign, -index));
-  const found = CONSTRUCTS.find(({ signs }) => signs.map(words).some(coversNextToken));
+  // Parsing stops at WHERE only in a metric's own FILTER, where it is a mistake and not another construct.
+  const coversNextToken = (phrase: string[]) =>
+    phrase.some((word, index) => word !== 'WHERE' && cursor.sees(phrase, -index));
+  const found = CONSTRUCTS.find(({ phrases }) => phrases.map(words).some(coversNextToken));
   return found && unsupported(found.name, cursor.here, found.advice);
 }
 
 const BEFORE_OBJECT = /^(CREATE( OR \w+)?( SECURE| TRANSIENT)?|ALTER|DROP|SHOW|DESC|DESCRIBE|EXECUTE)$/;
 
-/** The refusal for a statement whose verb is known, but not what it is applied to. */
+/** The error for a known verb, such as CREATE, with an unsupported kind of object. */
 export function otherObject(cursor: Cursor): DmfError | undefined {
   const verb = cursor.tokens.slice(0, cursor.position).map(spelling).join(' ');
   if (!cursor.is(Word) || !BEFORE_OBJECT.test(verb)) return undefined;
@@ -110,7 +114,7 @@ const ALTERATIONS = new Set(
   words('ADD ALTER CLUSTER DROP MODIFY REFRESH RENAME RESUME SET SUSPEND SWAP UNSET'),
 );
 
-/** The refusal for an ALTER that has nothing to do with metrics. */
+/** The error for an ALTER that has nothing to do with metrics. */
 export function otherAlteration(cursor: Cursor): DmfError | undefined {
   const [verb, object] = cursor.tokens.slice(0, 2).map(spelling);
   if (verb !== 'ALTER' || !cursor.is(Word)) return undefined;

@@ -8,14 +8,14 @@ export interface Break {
 }
 
 /** A token of a statement. `keyword` is its spelling in upper case, and empty for a name. */
-export interface Word {
+export interface StatementToken {
   readonly start: number;
   readonly keyword: string;
 }
 
-type Placed = readonly [offset: number, Break];
+type BreakAt = readonly [offset: number, Break];
 
-/** These belong on the line of the node that follows them. */
+/** These keywords go on the line of the node that follows them. */
 const OPENERS = new Set('ADD DROP MODIFY DATA METRIC FUNCTION EXPECTATION EXECUTE AS ROLE'.split(' '));
 
 const DEFINITION_CLAUSES = new Set(['RETURNS', 'LANGUAGE', 'COMMENT', 'AS']);
@@ -23,7 +23,10 @@ const DEFINITION_CLAUSES = new Set(['RETURNS', 'LANGUAGE', 'COMMENT', 'AS']);
 const startOf = ({ span }: { readonly span: Span }) => span.start.offset;
 
 /** Where the lines of a statement start, by offset. A MODIFY of several metrics is several nodes. */
-export function breaksOf(nodes: readonly CheckStatement[], words: readonly Word[]): Map<number, Break> {
+export function breaksOf(
+  nodes: readonly CheckStatement[],
+  words: readonly StatementToken[],
+): Map<number, Break> {
   const indexAt = new Map(words.map(({ start }, index) => [start, index]));
 
   function opening(offset: number): number {
@@ -32,34 +35,34 @@ export function breaksOf(nodes: readonly CheckStatement[], words: readonly Word[
     return words[index]?.start ?? offset;
   }
 
-  /** Metrics stay on the line of their verb if each has one; else they are a list under it. */
+  /** If each metric has its own ADD or DROP it stays on that line. Otherwise the metrics are listed under the verb. */
   const isList = (metrics: readonly MetricUse[]) =>
     metrics.some((metric) => opening(startOf(metric)) === startOf(metric));
 
-  function atMetrics(metrics: readonly MetricUse[]): Placed[] {
+  function atMetrics(metrics: readonly MetricUse[]): BreakAt[] {
     const listed = isList(metrics) ? metrics : [];
     return [
-      ...metrics.map((metric): Placed => [opening(startOf(metric)), { steps: 1 }]),
-      ...listed.map((metric): Placed => [startOf(metric), { steps: 2 }]),
+      ...metrics.map((metric): BreakAt => [opening(startOf(metric)), { steps: 1 }]),
+      ...listed.map((metric): BreakAt => [startOf(metric), { steps: 2 }]),
     ];
   }
 
-  /** One that has no EXPECTATION of its own goes on with the line before. */
-  function atExpectation(offset: number, line: Break): Placed {
+  /** An expectation with no EXPECTATION keyword of its own is indented under the one before. */
+  function atExpectation(offset: number, line: Break): BreakAt {
     return opening(offset) === offset ? [offset, { steps: line.steps + 1 }] : [opening(offset), line];
   }
 
-  function atClauses(association: Association, inList: boolean): Placed[] {
+  function atClauses(association: Association, inList: boolean): BreakAt[] {
     const { filter, grouping, role, properties, expectations } = association;
     const others = [filter, grouping, role, ...properties].filter((clause) => clause !== undefined);
     const line = { steps: inList ? 3 : 2, isOptional: inList && others.length + expectations.length === 1 };
     return [
-      ...others.map((clause): Placed => [opening(startOf(clause)), line]),
+      ...others.map((clause): BreakAt => [opening(startOf(clause)), line]),
       ...expectations.map((expectation) => atExpectation(startOf(expectation), line)),
     ];
   }
 
-  function within(node: CheckStatement): Placed[] {
+  function within(node: CheckStatement): BreakAt[] {
     switch (node.kind) {
       case 'addMetrics': {
         const metrics = node.associations.map(({ metric }) => metric);
@@ -83,8 +86,8 @@ export function breaksOf(nodes: readonly CheckStatement[], words: readonly Word[
     }
   }
 
-  const beforeEach = (opensLine: (word: Word) => boolean) =>
-    words.filter(opensLine).map(({ start }): Placed => [start, { steps: 1 }]);
+  const beforeEach = (opensLine: (word: StatementToken) => boolean) =>
+    words.filter(opensLine).map(({ start }): BreakAt => [start, { steps: 1 }]);
 
   return new Map(nodes.flatMap(within));
 }

@@ -4,7 +4,7 @@ import { BINARY_LEVEL, LEVEL } from '../precedence.js';
 import { commas, formatPath, formatType, spaced } from './names.js';
 import { formatOrder, formatQuery } from './queries.js';
 
-/** On one line, with keywords in upper case and only the parentheses that the grouping needs. */
+/** Formats an expression on one line, with keywords in upper case and only the parentheses that it needs. */
 export function formatExpression(node: Expression): string {
   switch (node.kind) {
     case 'number':
@@ -49,7 +49,7 @@ function levelOf(node: Expression): number {
   return 'negated' in node ? LEVEL.test : LEVEL.primary;
 }
 
-/** In parentheses, unless it binds at least as tightly as the level. */
+/** Formats an operand in parentheses, unless it binds at least as tightly as the level. */
 function operand(node: Expression, level: number): string {
   return levelOf(node) < level ? `(${formatExpression(node)})` : formatExpression(node);
 }
@@ -79,7 +79,7 @@ function formatTest(node: Extract<Expression, { negated: boolean }>): string {
   }
 }
 
-/** Nothing when there is no expression, or the list is empty. */
+/** Formats a keyword and its expressions, or nothing if there are none. */
 export function clause(keyword: string, content: Expression | readonly Expression[] | undefined): string {
   const expressions = [content ?? []].flat();
   return expressions.length > 0 ? `${keyword} ${commas(expressions, formatExpression)}` : '';

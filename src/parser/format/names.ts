@@ -1,7 +1,7 @@
 import type { Identifier, TableName, TypeName } from '../ast/index.js';
 import { quote } from '../lexer/strings.js';
 
-/** As written: no case is folded, and quotes are kept. */
+/** Formats a name as it was written, with its case and its quotes. */
 export function formatName(name: TableName | Identifier): string {
   if (name.kind === 'file') return quote(name.path);
   if (name.kind === 'name') return formatPath(name.parts);

@@ -3,26 +3,26 @@ import type { Piece } from './pieces.js';
 
 const WIDTH = 100;
 
-/** The lines of a file, as they are written from left to right. */
-export class Page {
+/** Writes the lines of a formatted file from left to right. */
+export class LineWriter {
   private readonly lines: string[] = [];
   private line = '';
-  /** The indentation of the latest break in the layout. Lines that only go on are deeper. */
+  /** The indentation of the latest line break. Wrapped lines are indented further. */
   private steps = 0;
   private hasWrapped = false;
-  /** Nothing but another comment may follow a comment that starts its line, and nothing at all a `--`. */
+  /** Only another comment may follow a comment that starts its line, and nothing may follow a `--` comment. */
   private lastComment: 'own line' | 'to the end' | undefined;
-  private owesBlankLine = false;
+  private needsBlankLine = false;
 
-  /** `reach` is the width of the piece with all that has to stay on its line. */
-  write({ text, before }: Piece, { comments, linesAfter }: Gap, reach: number, next?: Piece): void {
+  /** `width` is that of the piece and of all that has to stay on its line. */
+  write({ text, before }: Piece, { comments, linesAfter }: Gap, width: number, next?: Piece): void {
     const isBreak = typeof before === 'object';
     // A comma that a comment has pushed to the next line leads that line.
     const leads = text === ',' ? next?.before : before;
     const steps = typeof leads === 'object' ? leads.steps : this.steps + (text === ';' ? 0 : 2);
     for (const comment of comments) this.comment(comment, steps);
 
-    const isForced = this.lastComment !== undefined || this.overflows(before, reach);
+    const isForced = this.lastComment !== undefined || this.overflows(before, width);
     const isDue = isBreak && !before.isOptional && this.line.trim() !== ',';
     if (isForced || isDue) {
       this.startLine(text === ';' ? 0 : steps, linesAfter > 1 && (isDue || this.lastComment !== undefined));
@@ -34,7 +34,7 @@ export class Page {
 
   /** Puts a blank line before the next line that starts. */
   separate(): void {
-    this.owesBlankLine = true;
+    this.needsBlankLine = true;
   }
 
   finish({ comments }: Gap): string[] {
@@ -43,8 +43,8 @@ export class Page {
     return this.lines.at(-1) === '' ? this.lines.slice(0, -1) : this.lines;
   }
 
-  private overflows(before: Piece['before'], reach: number): boolean {
-    const isTooLong = this.line.length + 1 + reach > WIDTH;
+  private overflows(before: Piece['before'], width: number): boolean {
+    const isTooLong = this.line.length + 1 + width > WIDTH;
     if (typeof before !== 'object') return before === 'wrap' && isTooLong;
     return before.isOptional === true && (isTooLong || this.hasWrapped);
   }
@@ -58,9 +58,9 @@ export class Page {
   }
 
   private startLine(steps: number, afterBlankLine: boolean): void {
-    if (this.line !== '') this.lines.push(this.line, ...(afterBlankLine || this.owesBlankLine ? [''] : []));
+    if (this.line !== '') this.lines.push(this.line, ...(afterBlankLine || this.needsBlankLine ? [''] : []));
     this.line = '  '.repeat(steps);
     this.lastComment = undefined;
-    this.owesBlankLine = false;
+    this.needsBlankLine = false;
   }
 }

@@ -6,7 +6,7 @@ import { type Break, breaksOf } from './breaks.js';
 /** Text that is never split, and how it joins what is before it. */
 export interface Piece {
   readonly text: string;
-  /** Where it stood in the source. */
+  /** Its offsets in the source. */
   readonly start: number;
   readonly end: number;
   /** `wrap` is a space at which a long line may be broken. */
@@ -21,7 +21,7 @@ const NEW_STATEMENT: Break = { steps: 0 };
 
 export const isCheck = (statement: Statement): statement is CheckStatement => !('text' in statement);
 
-/** A check is its tokens, in their order. Any other SQL is one piece, and so stays as it was written. */
+/** Splits a check into its tokens. Any other SQL is one piece, and so stays as it was written. */
 export function piecesOf(nodes: readonly Statement[], tokens: readonly Token[]): Piece[] {
   const [first] = nodes;
   const start = tokens[0]?.startOffset ?? 0;

@@ -4,12 +4,12 @@ import type { Statement } from '../ast/index.js';
 import { readGap } from '../lexer/comments.js';
 import { splitStatements, tokenize } from '../lexer/tokenize.js';
 import { parse } from '../parse.js';
-import { Page } from './page.js';
+import { LineWriter } from './page.js';
 import { isCheck, type Piece, piecesOf } from './pieces.js';
 
 /**
- * A file in the canonical layout. Only white space, the case of keywords and spare or missing `;` change,
- * so every comment stays between the same two tokens. Throws the file's syntax errors.
+ * Formats a file in the canonical layout. Only white space, the case of keywords and spare or missing `;` change, so
+ * every comment stays between the same two tokens. Throws the file's syntax errors.
  */
 export function formatSource({ text, file }: Source): string {
   const { statements, diagnostics } = parse(text, { file });
@@ -33,7 +33,7 @@ function layOut(text: string, statements: readonly Statement[]): string[] {
   const all = tokenize(text);
   const following = new Map(all.map((token, index) => [token, all[index + 1]]));
 
-  const page = new Page();
+  const writer = new LineWriter();
   let position = 0;
   for (const tokens of splitStatements(all)) {
     const nodes = nodesAt.get(tokens[0]?.startOffset) ?? [];
@@ -42,20 +42,20 @@ function layOut(text: string, statements: readonly Statement[]): string[] {
     const stop = (last && following.get(last)?.startOffset) ?? body.at(-1)?.end ?? 0;
     const pieces: Piece[] = [...body, { text: ';', start: stop, end: stop, before: 'nothing' }];
 
-    const standsApart = nodes.some(isCheck);
-    if (standsApart) page.separate();
+    const hasBlankLines = nodes.some(isCheck);
+    if (hasBlankLines) writer.separate();
     for (const [index, piece] of pieces.entries()) {
       const gap = readGap(text.slice(position, piece.start));
-      page.write(piece, gap, reachOf(pieces, index), pieces[index + 1]);
+      writer.write(piece, gap, unbreakableWidth(pieces, index), pieces[index + 1]);
       position = piece.end;
     }
-    if (standsApart) page.separate();
+    if (hasBlankLines) writer.separate();
   }
-  return page.finish(readGap(text.slice(position)));
+  return writer.finish(readGap(text.slice(position)));
 }
 
 /** The width from a piece to the next place where its line may end. */
-function reachOf(pieces: readonly Piece[], from: number): number {
+function unbreakableWidth(pieces: readonly Piece[], from: number): number {
   const isClause = typeof pieces[from]?.before === 'object';
   let width = pieces[from]?.text.length ?? 0;
   for (let index = from + 1; index < pieces.length; index++) {
@@ -66,7 +66,7 @@ function reachOf(pieces: readonly Piece[], from: number): number {
   return width;
 }
 
-/** All that formatting has to keep: the trees, spans aside, and the comments. */
+/** Serialises what formatting must not change: the comments, and the syntax trees without their spans. */
 function contentOf(text: string, statements: readonly Statement[]): string {
   const tokens = tokenize(text);
   const comments = [...tokens, undefined].flatMap((token, index) => {

@@ -27,7 +27,7 @@ function terminate(text: string): string {
   return isComplete(`${text};`) ? `${text};\n` : `${text}\n;\n`;
 }
 
-/** What stands inside `ON (...)`. */
+/** Formats the arguments inside `ON (...)`. */
 export function formatArguments({ columns, reference, lambda }: MetricUse): string {
   return [
     ...columns.map(formatName),

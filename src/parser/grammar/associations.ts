@@ -34,7 +34,7 @@ import {
 import { integer, string, text, truth } from './literals.js';
 import { columnList, ifExists, objectName, tableName, word } from './names.js';
 import { expression } from './operators.js';
-import type { Draft, Without } from './statements.js';
+import type { BareStatement, Without } from './statements.js';
 
 export const metricUse: Syntax<MetricUse> = rule('metric', () =>
   node([objectName, 'ON', parenthesised(optional(list(metricArgument)))], (name, given = []) => {
@@ -49,11 +49,11 @@ export const metricUse: Syntax<MetricUse> = rule('metric', () =>
   }),
 );
 
-type Argument = Identifier | Reference | Lambda;
+type MetricArgument = Identifier | Reference | Lambda;
 
 const ARGUMENT_ORDER = { identifier: 0, reference: 1, lambda: 2 };
 
-function checkArgumentOrder(given: readonly Argument[]): void {
+function checkArgumentOrder(given: readonly MetricArgument[]): void {
   const misplaced = given.find(({ kind }, index) => {
     const previous = given[index - 1]?.kind ?? 'identifier';
     return previous !== 'identifier' && ARGUMENT_ORDER[kind] <= ARGUMENT_ORDER[previous];
@@ -65,7 +65,7 @@ function checkArgumentOrder(given: readonly Argument[]): void {
   });
 }
 
-const metricArgument: Syntax<Argument> = rule('metricArgument', () => {
+const metricArgument: Syntax<MetricArgument> = rule('metricArgument', () => {
   const atReference: Gate = (cursor) => ![',', ')'].includes(cursor.word(1));
   const columnsOf = sequence([tableName, columnList], (table, columns) => ({ table, columns }));
   return labelled(
@@ -176,7 +176,7 @@ export function associations(verb: 'ADD' | 'WITH'): Syntax<Association[]> {
 }
 
 /** A MODIFY of several metrics reads as a statement for each. */
-export const alterTarget: Syntax<Draft[]> = rule('alterTarget', () =>
+export const alterTarget: Syntax<BareStatement[]> = rule('alterTarget', () =>
   sequence([target, action], (target, actions) => actions.map((each) => ({ target, ...each }))),
 );
 
@@ -191,7 +191,7 @@ const target: Syntax<Target> = rule('target', () =>
   ),
 );
 
-type Action = Without<Extract<Draft, { target: Target }>, 'target'>;
+type Action = Without<Extract<BareStatement, { target: Target }>, 'target'>;
 
 const action: Syntax<readonly Action[]> = rule('action', () => {
   const modification = sequence([metricUse, change], (metric, change) => ({

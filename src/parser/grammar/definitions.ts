@@ -38,7 +38,7 @@ import {
 } from './names.js';
 import { arithmetic, expression } from './operators.js';
 import { query } from './queries.js';
-import type { Draft } from './statements.js';
+import type { BareStatement } from './statements.js';
 
 /** The `create` rule sets `orReplace`, since OR REPLACE comes before the kind of object. */
 const naming = sequence([ifNotExists, objectName], (ifNotExists, name) => ({
@@ -47,7 +47,7 @@ const naming = sequence([ifNotExists, objectName], (ifNotExists, name) => ({
   orReplace: false,
 }));
 
-/** These change no value that a query can see, so they are read and dropped. */
+/** Storage options change no value that a query can see, so they are parsed and dropped. */
 const storageOption = rule('storageOption', () =>
   choice(
     last('COMMENT', optional('='), text),
@@ -58,7 +58,7 @@ const storageOption = rule('storageOption', () =>
   ),
 );
 
-export const createNamespace: Syntax<Draft> = rule('createNamespace', () =>
+export const createNamespace: Syntax<BareStatement> = rule('createNamespace', () =>
   sequence([oneOf('DATABASE', 'SCHEMA'), naming, many(storageOption)], (object, named) => ({
     kind: 'createNamespace',
     object,
@@ -66,21 +66,21 @@ export const createNamespace: Syntax<Draft> = rule('createNamespace', () =>
   })),
 );
 
-export const createView: Syntax<Draft> = rule('createView', () =>
+export const createView: Syntax<BareStatement> = rule('createView', () =>
   sequence(
     ['VIEW', naming, optionalColumns, many(storageOption), 'AS', query],
     (named, columns, _, query) => ({ kind: 'createView', ...named, columns, query }),
   ),
 );
 
-export const createIndex: Syntax<Draft> = rule('createIndex', () =>
+export const createIndex: Syntax<BareStatement> = rule('createIndex', () =>
   sequence(
     ['INDEX', ifNotExists, optional(name), 'ON', objectName, columnList],
     (ifNotExists, name, table, columns) => ({ kind: 'createIndex', name, ifNotExists, table, columns }),
   ),
 );
 
-export const createTable: Syntax<Draft> = rule('createTable', () => {
+export const createTable: Syntax<BareStatement> = rule('createTable', () => {
   const contents = choice(
     sequence([parenthesised(list(tableElement)), many(tableOption), optional('AS', query)], tableContents),
     sequence([many(tableOption), 'AS', query], (options, rows) => tableContents([], options, rows)),
@@ -168,7 +168,7 @@ const columnOption: Syntax<ColumnOption> = rule('columnOption', () => {
   );
 });
 
-export const createMetric: Syntax<Draft> = rule('createMetric', () =>
+export const createMetric: Syntax<BareStatement> = rule('createMetric', () =>
   sequence(
     [
       'DATA METRIC FUNCTION',
@@ -205,7 +205,7 @@ const tableParameter: Syntax<TableParameter> = rule('tableParameter', () => {
 
 const signature = rule('signature', () => parenthesised(list(last('TABLE', parenthesised(list(typeName))))));
 
-/** What follows DROP or DESCRIBE. Without DATA METRIC, only the TABLE arguments show that it is a metric. */
+/** The metric named after DROP or DESCRIBE. Without DATA METRIC, only its TABLE arguments show that it is one. */
 export const existingMetric: Syntax<{ name: ObjectName; ifExists: boolean }> = rule('existingMetric', () => {
   const named = (isOptional: boolean, name: ObjectName) => ({ name, ifExists: isOptional });
   return choice(
@@ -214,7 +214,7 @@ export const existingMetric: Syntax<{ name: ObjectName; ifExists: boolean }> = r
   );
 });
 
-export const showMetrics: Syntax<Draft> = rule('showMetrics', () =>
+export const showMetrics: Syntax<BareStatement> = rule('showMetrics', () =>
   sequence(['DATA METRIC FUNCTIONS', optional('LIKE', text), optional('IN ACCOUNT')], (pattern) => ({
     kind: 'manageMetric',
     action: 'SHOW',

@@ -37,7 +37,7 @@ function identifier(written: Token): Identifier {
 
 export const name = sequence([token(Name)], identifier);
 
-/** A name in a place where no keyword could be meant, so that even a reserved word will do. */
+/** A name where no keyword could be meant, so that even a reserved word is allowed. */
 export const word = sequence([token(Word)], identifier);
 
 export const columnList = rule('columnList', () => parenthesised(list(word)));

@@ -50,14 +50,14 @@ const condition: Syntax<Expression> = rule('condition', () =>
 );
 
 /** A comparison or a predicate, without the operand on its left. */
-type Test = Without<Binary | Extract<Expression, { negated: boolean }>, 'left' | 'operand'>;
+type Predicate = Without<Binary | Extract<Expression, { negated: boolean }>, 'left' | 'operand'>;
 
-function applyTest(operand: Expression, test: Test): Expression {
+function applyTest(operand: Expression, test: Predicate): Expression {
   if (test.kind === 'binary') return binary(test.operator, operand, test.right);
   return { operand, ...test, span: cover(operand, test) };
 }
 
-const test: Syntax<Test> = rule('test', () => {
+const test: Syntax<Predicate> = rule('test', () => {
   const comparison = phrases({
     '=': '=',
     '<>': '<>',

@@ -36,9 +36,9 @@ import { atQuery, query } from './queries.js';
 export type Without<Node, Key extends string> = Node extends unknown ? Omit<Node, Key> : never;
 
 /** A statement as the grammar yields it. Its span and text are added once all of it has been read. */
-export type Draft = Without<Statement, 'span' | 'text'>;
+export type BareStatement = Without<Statement, 'span' | 'text'>;
 
-export const statement: Syntax<Draft | Draft[]> = rule('statement', () =>
+export const statement: Syntax<BareStatement | BareStatement[]> = rule('statement', () =>
   labelled(
     'a statement',
     choice(
@@ -59,18 +59,18 @@ export const statement: Syntax<Draft | Draft[]> = rule('statement', () =>
   ),
 );
 
-/** After these, a word such as SELECT is a privilege or a name. */
+/** After these tokens, a word such as SELECT is a privilege or a name. */
 const BEFORE_PRIVILEGE = new Set(['GRANT', 'REVOKE', 'FOR', 'WITH', 'ROLE', ',', '.', '=']);
 
 /** Skipping stops at another statement, so that a missing `;` cannot make a check vanish. */
 const atSkippable: Gate = (cursor) =>
   !cursor.is(Unclosed) && (!STATEMENT_WORDS.has(cursor.word()) || BEFORE_PRIVILEGE.has(cursor.word(-1)));
 
-function skipped(opening: Syntax): Syntax<Draft> {
+function skipped(opening: Syntax): Syntax<BareStatement> {
   return sequence([opening, many(when(atSkippable, token(AnyToken)))], () => ({ kind: 'account' }));
 }
 
-const accountObject: Syntax<Draft> = rule('accountObject', () => {
+const accountObject: Syntax<BareStatement> = rule('accountObject', () => {
   // A database or schema may itself be called `warehouse` or `role`.
   const atObject: Gate = (cursor) =>
     cursor.word() === 'DATABASE'
@@ -79,7 +79,7 @@ const accountObject: Syntax<Draft> = rule('accountObject', () => {
   return skipped(when(atObject, oneOf('ROLE', 'DATABASE ROLE', 'SECONDARY ROLES', 'USER', 'WAREHOUSE')));
 });
 
-const create: Syntax<Draft> = rule('create', () => {
+const create: Syntax<BareStatement> = rule('create', () => {
   const object = choice(accountObject, createMetric, createTable, createView, createNamespace, createIndex);
   return sequence(
     [
@@ -88,17 +88,17 @@ const create: Syntax<Draft> = rule('create', () => {
       optional(oneOf('SECURE', 'TRANSIENT')),
       labelled('what to create', object),
     ],
-    (existing, modifier, draft, span) => {
+    (existing, modifier, parsed, span) => {
       const orReplace = existing !== undefined;
-      if (draft.kind === 'createMetric') return { ...draft, orReplace, secure: modifier === 'SECURE' };
+      if (parsed.kind === 'createMetric') return { ...parsed, orReplace, secure: modifier === 'SECURE' };
       // To alter a metric is to replace it, but to replace a table would lose its rows.
-      if (existing === 'ALTER' && draft.kind !== 'account') throw unsupported('CREATE OR ALTER', span);
-      return 'orReplace' in draft ? { ...draft, orReplace } : draft;
+      if (existing === 'ALTER' && parsed.kind !== 'account') throw unsupported('CREATE OR ALTER', span);
+      return 'orReplace' in parsed ? { ...parsed, orReplace } : parsed;
     },
   );
 });
 
-const drop: Syntax<Draft> = rule('drop', () => {
+const drop: Syntax<BareStatement> = rule('drop', () => {
   const stored = sequence(
     [
       oneOf('DATABASE', 'SCHEMA', 'TABLE', 'VIEW'),
@@ -112,15 +112,15 @@ const drop: Syntax<Draft> = rule('drop', () => {
   return last('DROP', labelled('what to drop', choice(accountObject, stored, manageMetric('DROP'))));
 });
 
-const describe: Syntax<Draft> = rule('describe', () =>
+const describe: Syntax<BareStatement> = rule('describe', () =>
   last(oneOf('DESCRIBE', 'DESC'), labelled('FUNCTION', choice(accountObject, manageMetric('DESCRIBE')))),
 );
 
-function manageMetric(action: 'DROP' | 'DESCRIBE'): Syntax<Draft> {
+function manageMetric(action: 'DROP' | 'DESCRIBE'): Syntax<BareStatement> {
   return sequence([existingMetric], (named) => ({ kind: 'manageMetric', action, ...named }));
 }
 
-const insert: Syntax<Draft> = rule('insert', () => {
+const insert: Syntax<BareStatement> = rule('insert', () => {
   const targets = optional(when((cursor) => !atQuery(cursor, 1), columnList));
   return sequence(['INSERT INTO', objectName, targets, query], (table, columns = [], rows) => ({
     kind: 'insert',
@@ -130,7 +130,7 @@ const insert: Syntax<Draft> = rule('insert', () => {
   }));
 });
 
-const update: Syntax<Draft> = rule('update', () => {
+const update: Syntax<BareStatement> = rule('update', () => {
   const assignment = sequence([word, '=', expression], (column, value) => ({ column, value }));
   return sequence(
     ['UPDATE', objectName, 'SET', list(assignment), optional('WHERE', expression)],
@@ -138,7 +138,7 @@ const update: Syntax<Draft> = rule('update', () => {
   );
 });
 
-const remove: Syntax<Draft> = rule('delete', () =>
+const remove: Syntax<BareStatement> = rule('delete', () =>
   sequence(['DELETE FROM', objectName, optional('WHERE', expression)], (table, where) => ({
     kind: 'delete',
     table,
@@ -146,7 +146,7 @@ const remove: Syntax<Draft> = rule('delete', () =>
   })),
 );
 
-const truncate: Syntax<Draft> = rule('truncate', () =>
+const truncate: Syntax<BareStatement> = rule('truncate', () =>
   sequence(['TRUNCATE', optional('TABLE'), ifExists, objectName], (_, isOptional, table) => ({
     kind: 'truncate',
     table,
@@ -154,7 +154,7 @@ const truncate: Syntax<Draft> = rule('truncate', () =>
   })),
 );
 
-const use: Syntax<Draft> = rule('use', () => {
+const use: Syntax<BareStatement> = rule('use', () => {
   const namespace = sequence([optional(oneOf('DATABASE', 'SCHEMA')), objectName], (object, name) => ({
     kind: 'use',
     object: object ?? (name.parts.length > 1 ? 'SCHEMA' : 'DATABASE'),

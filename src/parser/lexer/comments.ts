@@ -6,7 +6,7 @@ export interface Comment {
   readonly linesBefore: number;
 }
 
-/** What lies between two tokens. */
+/** The comments and line ends between two tokens. */
 export interface Gap {
   readonly comments: readonly Comment[];
   readonly linesAfter: number;
@@ -27,6 +27,6 @@ export const endsItsLine = ({ text }: Comment): boolean => !text.startsWith('/*'
 
 const LEADING_GAP = new RegExp(`\\s+|${COMMENT.source}`, 'gy');
 
-/** In upper case, after any comments. */
+/** The first word after any comments, in upper case. */
 export const firstWord = (text: string): string =>
   /\w*/.exec(text.replace(LEADING_GAP, ''))?.[0].toUpperCase() ?? '';

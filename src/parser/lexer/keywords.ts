@@ -1,6 +1,6 @@
 export const words = (text: string): string[] => text.trim().split(/\s+/);
 
-/** These need quotes to name a table, or a column inside an expression. */
+/** Reserved words need quotes to name a table, or a column inside an expression. */
 export const RESERVED = words(`
   ALL AND ANY AS BETWEEN CASE DISTINCT ELSE EXCEPT FALSE FROM HAVING IN INTERSECT IS JOIN LATERAL NOT NULL
   ON OR SELECT SOME THEN TRUE UNION WHEN WHERE WITH
@@ -20,7 +20,7 @@ const UNRESERVED = words(`
 
 export const GRAMMAR_WORDS = [...RESERVED, ...UNRESERVED];
 
-/** For completion. To the grammar, `VALUE` is only a column. */
+/** The words that completion offers. They include `VALUE`, which to the grammar is only a column. */
 export const KEYWORDS: readonly string[] = [...GRAMMAR_WORDS, 'VALUE'].sort();
 
 export const STATEMENT_WORDS = new Set(
@@ -28,7 +28,7 @@ export const STATEMENT_WORDS = new Set(
 );
 
 /**
- * These are an alias only after AS. Some open a clause that the grammar lacks: to take NATURAL for an alias
+ * These words are an alias only after AS. Some open a clause that the grammar lacks: to take NATURAL for an alias
  * would quietly change what the query means.
  */
 export const CLAUSE_WORDS = new Set([

@@ -20,7 +20,7 @@ export function tokenize(text: string): Token[] {
   return tokens;
 }
 
-/** The tokens between one `;` and the next, where there are any. */
+/** Splits tokens at each `;`, leaving out empty statements. */
 export function splitStatements(tokens: readonly Token[]): Token[][] {
   const statements: Token[][] = [];
   let current: Token[] = [];

@@ -3,7 +3,7 @@ import { fault } from '../../core/diagnostic.js';
 import type { Span } from '../../core/span.js';
 import { GRAMMAR_WORDS, RESERVED, words } from './keywords.js';
 
-/** Not by createToken, which numbers and links all related types anew for each. The lexer does that once. */
+/** Makes a token type without createToken, which would relink all related types each time. The lexer does it once. */
 function category(name: string, label: string, ...categories: TokenType[]): TokenType {
   return { name, LABEL: label, CATEGORIES: categories, PATTERN: Lexer.NA };
 }
@@ -16,7 +16,7 @@ export const Name = category('name', 'a name', Word);
 
 const SPANS_LINES = ['quotedName', 'string', 'unclosed'];
 
-/** Of each lexeme, in the order in which they are tried. */
+/** The pattern of each lexeme, in the order in which they are tried. */
 const SOURCES: string[] = [];
 
 function matchAt(sticky: RegExp, text: string, offset: number): RegExpExecArray | null {
@@ -63,16 +63,16 @@ export const Text = lexeme(
   AnyToken,
   'a string',
 );
-/** Takes in any letters that follow, so that `10m` is a mistake and not 10 with an alias. */
+/** A numeral includes any letters that follow, so that `10m` is an error and not 10 with an alias. */
 export const Numeral = lexeme('number', /(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?\w*/, AnyToken, 'a number');
-/** Runs to the end of the text. */
+/** An unclosed string, name or comment, which runs to the end of the text. */
 export const Unclosed = lexeme('unclosed', /(?:['"]|\$\$|\/\*)[\s\S]*/);
 /** A symbol, or a character that has no place in SQL: lexing never fails. */
 export const Mark = lexeme('mark', /<=|>=|<>|!=|\|\||::|->|=>|[\s\S]/u);
 
 const LEXEMES = [Blank, PlainName, QuotedName, Text, Numeral, Unclosed, Mark];
 
-/** Where the token after so many starts. It makes none, and so is quick and takes no memory. */
+/** The offset of the token after the first `count`. It builds no tokens, and so is quick and takes no memory. */
 export function offsetAfter(count: number, text: string): number | undefined {
   const [blank, lexemes] = [new RegExp(BLANK, 'y'), new RegExp(SOURCES.join('|'), 'uy')];
   let [offset, seen] = [0, 0];
@@ -100,7 +100,7 @@ export const VOCABULARY = [AnyToken, Word, Name, ...LEXEMES, ...FIXED_TOKENS.val
 /** The lexer tracks every position, which Chevrotain's own type leaves optional. */
 export type Token = Required<Omit<IToken, 'payload' | 'isInsertedInRecovery'>>;
 
-/** In upper case; empty past either end of the statement. */
+/** A token's text in upper case, or the empty string for no token. */
 export function spelling(token: Token | undefined): string {
   return token?.image.toUpperCase() ?? '';
 }
