@@ -10,7 +10,7 @@ import {
 /** Null is SQL's unknown. */
 export type Truth = boolean | null;
 
-type Value = Exact | Truth;
+type Computed = Exact | Truth;
 
 const COMPARISONS: Record<Comparison, (order: number) => boolean> = {
   '=': (order) => order === 0,
@@ -34,7 +34,7 @@ export function isComparison(operator: Binary['operator']): operator is Comparis
 }
 
 /** The value of an expression that has no signature errors. */
-export function compute(node: Expression, measured: Exact | null): Value {
+export function compute(node: Expression, measured: Exact | null): Computed {
   const of = (inner: Expression) => compute(inner, measured);
   switch (node.kind) {
     case 'column':
@@ -91,26 +91,26 @@ function numeric(value: Exact | boolean): Exact {
   return typeof value === 'boolean' ? exact(Number(value)) : value;
 }
 
-function apply(operator: Binary['operator'], left: Value, right: Value): Value {
+function apply(operator: Binary['operator'], left: Computed, right: Computed): Computed {
   if (left === null || right === null) return null;
   if (isComparison(operator)) return COMPARISONS[operator](numeric(left).comparedTo(numeric(right)));
   return ARITHMETIC[operator]?.(numeric(left), numeric(right)) ?? null;
 }
 
-function equalNull(left: Value, right: Value): boolean {
+function equalNull(left: Computed, right: Computed): boolean {
   return left === right || apply('=', left, right) === true;
 }
 
-function negate(truth: Value, negated: boolean): Value {
+function negate(truth: Computed, negated: boolean): Computed {
   return negated && truth !== null ? !truth : truth;
 }
 
-function all(truths: readonly Value[]): Truth {
+function all(truths: readonly Computed[]): Truth {
   if (truths.includes(false)) return false;
   return truths.includes(null) ? null : true;
 }
 
-function any(truths: readonly Value[]): Truth {
+function any(truths: readonly Computed[]): Truth {
   if (truths.includes(true)) return true;
   return truths.includes(null) ? null : false;
 }

@@ -16,7 +16,7 @@ export function evaluate(expression: Expression, value: number | bigint | string
   return compute(expression, measured) as Truth;
 }
 
-/** Errors for whatever is outside the expectation language; else a warning if no value can meet it. */
+/** Gives errors for syntax outside the expectation language, or else a warning if no value can meet it. */
 export function checkExpectation(expression: Expression): Diagnostic[] {
   const errors = signatureErrors(expression);
   if (errors.length > 0 || !isNeverMet(expression)) return errors;

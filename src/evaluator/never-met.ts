@@ -2,7 +2,7 @@ import { type Exact, exact } from '../core/exact.js';
 import { children, descendants, type Expression } from '../parser/index.js';
 import { compute, isComparison } from './compute.js';
 
-/** Trying every bound against every other is quadratic, so a long generated list is left alone. */
+/** Comparing all bounds takes quadratic time, so an expectation with more than this is not analysed. */
 const MAX_BOUNDS = 200;
 
 /**
@@ -20,7 +20,7 @@ export function isNeverMet(expression: Expression): boolean {
   return !samplesAround(bounds).some((value) => decidable.every((part) => compute(part, value) === true));
 }
 
-/** The commonest form by far, such as `VALUE < 10`. */
+/** A shortcut for the commonest form, such as `VALUE < 10`, which can always be met. */
 const isPlainBound = (node: Expression) =>
   node.kind === 'binary' &&
   isComparison(node.operator) &&

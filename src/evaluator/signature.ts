@@ -10,37 +10,37 @@ import {
 } from '../parser/index.js';
 import { isComparison } from './compute.js';
 
-/** NULL fits anywhere, and so does a part that is already reported. */
-type Type = 'number' | 'condition' | 'any';
+/** `any` is the type of NULL, and of a part whose error is already reported. */
+type ExpectationType = 'number' | 'condition' | 'any';
 
 const ARITY = new Map([
   ['ABS', 1],
   ['EQUAL_NULL', 2],
 ]);
 
-const LANGUAGE = 'An expectation compares VALUE with numbers, as in VALUE BETWEEN 1 AND 10.';
+const LANGUAGE_HINT = 'An expectation compares VALUE with numbers, as in VALUE BETWEEN 1 AND 10.';
 const USE_A_METRIC = 'To bring in other data, measure it in a custom metric.';
 
-const OUTSIDERS = {
+const UNSUPPORTED = {
   string: ['a string', "Write a number without quotes, and a duration as INTERVAL '2 hours'."],
   subquery: ['a subquery', USE_A_METRIC],
   inQuery: ['a subquery', USE_A_METRIC],
   exists: ['a subquery', USE_A_METRIC],
-  match: ['a pattern match', LANGUAGE],
+  match: ['a pattern match', LANGUAGE_HINT],
   case: ['CASE', 'Combine conditions with AND and OR.'],
   cast: ['a cast', 'VALUE is already an exact number.'],
 } as const;
 
-/** Everything in an expression that is outside the expectation language. */
+/** Gives an error for each part of an expression that is outside the expectation language. */
 export function signatureErrors(expression: Expression): Diagnostic[] {
   const checker = new Checker();
   if (checker.typeOf(expression) === 'number') {
-    checker.refuse(expression, 'An expectation must be a condition, but this is a number.', LANGUAGE);
+    checker.refuse(expression, 'An expectation must be a condition, but this is a number.', LANGUAGE_HINT);
   }
   return checker.errors;
 }
 
-/** As Snowflake would resolve it: only an unquoted name is folded. */
+/** The name as Snowflake resolves it: only unquoted parts are put in upper case. */
 function folded(parts: readonly Identifier[]): string {
   return parts.map(({ name, quoted }) => (quoted ? name : name.toUpperCase())).join('.');
 }
@@ -48,12 +48,12 @@ function folded(parts: readonly Identifier[]): string {
 class Checker {
   readonly errors: Diagnostic[] = [];
 
-  refuse({ span }: Expression, message: string, hint: string): Type {
+  refuse({ span }: Expression, message: string, hint: string): ExpectationType {
     this.errors.push(diagnostic('signature', message, { span, hint }));
     return 'any';
   }
 
-  typeOf(node: Expression): Type {
+  typeOf(node: Expression): ExpectationType {
     switch (node.kind) {
       case 'null':
         return 'any';
@@ -97,13 +97,13 @@ class Checker {
       case 'call':
         return this.call(node);
       default: {
-        const [what, hint] = OUTSIDERS[node.kind];
+        const [what, hint] = UNSUPPORTED[node.kind];
         return this.refuse(node, `An expectation cannot hold ${what}.`, hint);
       }
     }
   }
 
-  private column(node: ColumnReference): Type {
+  private column(node: ColumnReference): ExpectationType {
     const name = folded(node.parts);
     if (name === 'VALUE') return 'number';
     return this.refuse(
@@ -113,7 +113,7 @@ class Checker {
     );
   }
 
-  private call(node: Call): Type {
+  private call(node: Call): ExpectationType {
     const name = folded(node.name);
     const arity = ARITY.get(name);
     if (arity === undefined) {
@@ -128,18 +128,18 @@ class Checker {
     return name === 'ABS' ? this.require('number', node.arguments) : this.compare(node.arguments);
   }
 
-  private require(type: Type, operands: readonly Expression[]): Type {
+  private require(type: ExpectationType, operands: readonly Expression[]): ExpectationType {
     for (const operand of operands) this.expect(type, operand);
     return type;
   }
 
   /** The operands may be of either type, as long as they agree. */
-  private compare(operands: readonly Expression[]): Type {
-    operands.reduce<Type>((type, operand) => this.expect(type, operand), 'any');
+  private compare(operands: readonly Expression[]): ExpectationType {
+    operands.reduce<ExpectationType>((type, operand) => this.expect(type, operand), 'any');
     return 'condition';
   }
 
-  private expect(wanted: Type, operand: Expression): Type {
+  private expect(wanted: ExpectationType, operand: Expression): ExpectationType {
     const found = this.typeOf(operand);
     if (wanted === 'any') return found;
     if (found !== 'any' && found !== wanted) {

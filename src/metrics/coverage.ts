@@ -1,4 +1,4 @@
-// How much a measurement had to judge. The grader turns a pass on too little into a warning.
+// Counts the rows and values that a measurement judged. The grader turns a pass on too few into a warning.
 
 import type { Exact } from '../core/exact.js';
 import { choose, count, integer, isNotNull, not, onlyIf, or, rowCount, sum } from '../sql/build.js';
@@ -11,28 +11,28 @@ import { andThen, probe } from './measurement.js';
 import type { Basis, Coverage, Measurement, Side, Values } from './metric.js';
 import { firstRow, keep } from './passes.js';
 
-type Column = Pick<Side, 'rows' | 'column'>;
+type RowsAndColumn = Pick<Side, 'rows' | 'column'>;
 
-/** Of a metric that needs no rows. Groups are found only by reading them. */
-export const noRows = ({ rows }: Column): Basis => (rows.groups.length > 0 ? { rows } : {});
+/** The basis of a metric that needs no rows. A grouped one still reads them, to find its groups. */
+export const noRows = ({ rows }: RowsAndColumn): Basis => (rows.groups.length > 0 ? { rows } : {});
 
-export const everyRow = ({ rows }: Column): Basis => ({ rows });
+export const everyRow = ({ rows }: RowsAndColumn): Basis => ({ rows });
 
-export const everyValue = ({ rows, column }: Column): Basis => ({ rows, values: { rows, column } });
+export const everyValue = ({ rows, column }: RowsAndColumn): Basis => ({ rows, values: { rows, column } });
 
-export const everyNumber = ({ rows, column }: Column): Basis => ({
+export const everyNumber = ({ rows, column }: RowsAndColumn): Basis => ({
   rows,
   values: { rows, column, needsNumbers: true },
 });
 
-/** Of a metric that judges a row if any of these is not NULL. */
+/** The basis of a metric that judges a row if any of these values is not NULL. */
 export const anyOf = (rows: Rows, values: readonly Expr[]): Basis =>
   everyValue({ rows, column: onlyIf(or(...values.map(isNotNull)), integer(1)) });
 
-/** Of a metric that is NULL where it has no value to judge. It counts nothing beside, so that an index can answer. */
-export const anyValue = ({ rows }: Column): Basis => ({ rows, isProvenBy: (value) => value !== null });
+/** The basis of a metric that is NULL when it has no values. It adds no count, so an index can still answer it. */
+export const anyValue = ({ rows }: RowsAndColumn): Basis => ({ rows, isProvenBy: (value) => value !== null });
 
-/** The rows that meet a condition, or NULL if it is NULL in all. Unlike two counts, it tests most rows once. */
+/** Counts the rows that meet a condition; NULL if it is NULL in all. Unlike two counts, it tests most rows once. */
 export function matchesOf(condition: Expr): Aggregate {
   const [negated] = condition.kind === 'call' && condition.op === 'not' ? condition.args : [];
   const outcomes = [
@@ -42,7 +42,7 @@ export function matchesOf(condition: Expr): Aggregate {
   return sum(choose(INTEGER, outcomes));
 }
 
-/** Of a metric that asks for `matchesOf` a condition. */
+/** The basis of a metric that measures `matchesOf` a condition. */
 export const everyOutcome = (rows: Rows, condition: Expr): Basis => ({ rows, total: matchesOf(condition) });
 
 /** Another table that a metric reads, by its name. */
@@ -60,7 +60,7 @@ export function withCoverage(
   const scanned = isProvenBy ? [] : Object.values(measurement.probes).map((each) => each.rows);
   const tables = [...(rows ? [{ rows }] : []), ...others];
   const counts = (): Record<string, Probe> => ({
-    ...Object.fromEntries(tables.map((table, index) => [`rows${index}`, counting(scanned, table.rows)])),
+    ...Object.fromEntries(tables.map((table, index) => [`rows${index}`, countProbe(scanned, table.rows)])),
     ...(values && valueCounts(scanned, values)),
     ...(rows && total && { judgedTotal: { rows, aggregate: total } }),
   });
@@ -93,7 +93,7 @@ const numberOf = (value?: Exact | null) => value?.toNumber() ?? 0;
 function valueCounts(scanned: readonly Rows[], values: NonNullable<Basis['values']>): Record<string, Probe> {
   const { rows, column, needsNumbers } = values;
   const number = needsNumbers ? unlessNaN(column) : column;
-  if (number === column) return { judgedValues: counting(scanned, rows, column) };
+  if (number === column) return { judgedValues: countProbe(scanned, rows, column) };
   return {
     judgedValues: { rows, aggregate: count(column) },
     judgedNumbers: { rows, aggregate: count(number) },
@@ -101,10 +101,10 @@ function valueCounts(scanned: readonly Rows[], values: NonNullable<Basis['values
 }
 
 /**
- * Counts rows, or their values, in a scan that is made anyway, and else stops at the first.
- * Grouped, the count also finds the groups that a later pass has no rows for.
+ * Counts rows or values if they are scanned anyway, and otherwise only looks for the first. A grouped count also finds
+ * the groups that a later pass has no rows for.
  */
-function counting(scanned: readonly Rows[], rows: Rows, value?: Expr): Probe {
+function countProbe(scanned: readonly Rows[], rows: Rows, value?: Expr): Probe {
   const isScanned = scanned.includes(rows) || scanned.some((other) => keyOf(other) === keyOf(rows));
   if (isScanned || rows.groups.length > 0) return { rows, aggregate: value ? count(value) : rowCount() };
   return { rows: firstRow(value ? keep(rows, isNotNull(value)) : rows), aggregate: rowCount() };

@@ -5,18 +5,18 @@ import { BOOLEAN, INTEGER } from '../sql/types.js';
 import { contains, isWindow, mapOperands } from '../sql/walk.js';
 import { type KeyedRows, windowed } from './passes.js';
 
-/** What a query of the rows calls them. */
+/** The table name or alias by which a query refers to these rows. */
 export const nameOf = ({ from }: Rows): string | undefined =>
   from.kind === 'table' ? from.path.at(-1) : from.kind === 'derived' ? from.alias : undefined;
 
-/** Names the table of each column, so that a subquery cannot take it for one of its own. */
+/** Qualifies each column with its table, so that a subquery cannot take it for one of its own. */
 export function qualifiedBy(rows: Rows, expr: Expr): Expr {
   return expr.kind === 'column'
     ? { ...expr, table: expr.table ?? nameOf(rows) }
     : mapOperands(expr, (operand) => qualifiedBy(rows, operand));
 }
 
-/** Holds for a row whose key has no NULL and is in none of the other rows. */
+/** The condition for a row whose key has no NULL and is in none of the other rows. */
 export function isOrphan(rows: KeyedRows, { from, where, key }: KeyedRows): Expr {
   const keys = {
     kind: 'derived',
@@ -33,7 +33,7 @@ export function isOrphan(rows: KeyedRows, { from, where, key }: KeyedRows): Expr
   );
 }
 
-/** The group's keys, then these columns, of the rows for which the condition holds. */
+/** Selects the group's keys and then these columns, from the rows that meet the condition. */
 export function rowsAtFault(rows: Rows, condition: Expr, columns: readonly Expr[]): Select {
   const { from, where, groups } = rows;
   const outputs = [...groups, ...columns];
@@ -47,7 +47,7 @@ export function rowsAtFault(rows: Rows, condition: Expr, columns: readonly Expr[
   );
 }
 
-/** At most so many of those rows for each group. */
+/** Limits a query of failing rows to so many for each group. */
 export function firstOfEach({ connection, groups: { length } }: Rows, query: Select, limit: number): Select {
   if (length === 0) return { ...query, limit };
   const columns = sql.columnsOf(query);

@@ -13,7 +13,7 @@ const mayBeNaN = (value: Expr) => isFloat(value) || value.type.mayBeNaN;
 export const isFiniteNumber = (value: Expr): Expr =>
   mayBeNaN(value) ? sql.call('isFinite', BOOLEAN, [value]) : sql.isNotNull(value);
 
-/** In the value's own kind: a decimal may be too great to be compared as a float. */
+/** A NaN literal of the value's own type, since a decimal may be too large to be compared as a float. */
 export const nanOf = ({ type }: Expr): Expr => sql.literal('NaN', type.mayBeNaN ? DECIMAL : FLOAT);
 
 export const unlessNaN = (value: Expr): Expr =>
@@ -28,5 +28,5 @@ export const abs = (value: Expr): Expr => sql.call('abs', { kind: value.type.kin
 
 export const NOT_A_NUMBER: Reading = { value: exact(Number.NaN) };
 
-/** Drops the digits that rounding has spoilt, so that the geometric mean of 2 and 8 is 4. */
+/** Rounds away floating-point error, so that the geometric mean of 2 and 8 is 4. */
 export const rounded = (value: number): Reading => ({ value: exact(value.toPrecision(14)) });

@@ -1,5 +1,5 @@
 import { CALENDAR } from './catalogue/calendar.js';
-import { REMEMBERED } from './catalogue/changes.js';
+import { CHANGES } from './catalogue/changes.js';
 import { COMPLETENESS } from './catalogue/completeness.js';
 import { CONSISTENCY } from './catalogue/consistency.js';
 import { FORMATS } from './catalogue/formats.js';
@@ -34,7 +34,7 @@ export const METRICS: ReadonlyMap<string, Metric> = new Map(
     LENGTHS,
     PARSING,
     FORMATS,
-    REMEMBERED,
+    CHANGES,
   ]
     .flat()
     .map((metric) => [metric.name, metric]),

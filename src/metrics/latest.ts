@@ -11,8 +11,8 @@ import { isNumber, ZONED } from '../sql/types.js';
 import type { Side } from './metric.js';
 import { keep } from './passes.js';
 
-/** A column of times, and the zone of those that carry none. */
-type Times = Pick<Side, 'column' | 'zone'>;
+/** A time column, and the zone of its naive timestamps. */
+type TimeColumn = Pick<Side, 'column' | 'zone'>;
 
 export const latestOf = ({ rows, column }: Pick<Side, 'rows' | 'column'>): Probe => ({
   rows,
@@ -29,7 +29,7 @@ export function storedTime(value: Exact): Micros {
   );
 }
 
-/** Microseconds in a second, a millisecond, a microsecond and a nanosecond, each with the number at which it ends. */
+/** The units of an epoch, from seconds to nanoseconds: the microseconds in each, and the largest number read in it. */
 const EPOCH_UNITS = [
   { micros: 1e6, end: 1e11 },
   { micros: 1e3, end: 1e14 },
@@ -37,22 +37,22 @@ const EPOCH_UNITS = [
   { micros: 1e-3, end: Number.POSITIVE_INFINITY },
 ];
 
-/** A number is an epoch, in the unit that puts it between 1973 and 5138. */
-export function instantOf(value: Exact, { column, zone }: Times): Micros {
+/** Converts a column's value to an instant. A number is an epoch, in the unit that puts it between 1973 and 5138. */
+export function instantOf(value: Exact, { column, zone }: TimeColumn): Micros {
   const unit = isNumber(column.type) ? EPOCH_UNITS.find(({ end }) => value.lt(end)) : undefined;
   const stored = storedTime(value.times(unit?.micros ?? 1));
   return unit || column.type.kind === 'zoned' ? stored : toInstant(stored, zone);
 }
 
-/** An instant in the column's own terms, which leaves the column bare for its index. */
-const boundOf = ({ column, zone }: Times, instant: Micros) =>
+/** Converts an instant to the column's type, so that an index on the column can be used. */
+const boundOf = ({ column, zone }: TimeColumn, instant: Micros) =>
   asTime(time(instant, ZONED), column.type.kind === 'zoned' ? 'zoned' : 'naive', zone);
 
-export const isFrom = (times: Times, instant: Micros): Expr =>
+export const isFrom = (times: TimeColumn, instant: Micros): Expr =>
   compare('ge', times.column, boundOf(times, instant));
 
-/** Also of an epoch. */
-export function isBefore(times: Times, instant: Micros): Expr {
+/** The condition that a time or epoch column is before an instant. */
+export function isBefore(times: TimeColumn, instant: Micros): Expr {
   const { column } = times;
   const below = (bound: Expr) => compare('lt', column, bound);
   if (!isNumber(column.type)) return below(boundOf(times, instant));
@@ -67,10 +67,10 @@ export function isBefore(times: Times, instant: Micros): Expr {
   );
 }
 
-/** Clocks differ a little; a lead of more seconds than this is a fault in the data. */
+/** How many seconds in the future a time may be, since clocks differ a little. More is an error in the data. */
 export const TOLERATED_LEAD = 60;
 
-/** The first instant whose whole seconds put it past the tolerance. */
+/** The first instant that counts as the future, when compared in whole seconds. */
 export const startOfFuture = (now: Micros): Micros =>
   floorTo(now, SECOND) + BigInt(TOLERATED_LEAD + 1) * SECOND;
 
@@ -80,8 +80,8 @@ export const latestPastOf = (side: Side, now: Micros): Probe =>
 
 const WIDEST_OFFSET = 14 * SECONDS_IN.hour;
 
-/** Undefined unless a column's latest time is in the future. */
-export function futureWarning(latest: Micros, now: Micros, { column, zone }: Times): string | undefined {
+/** The warning for a latest time that is in the future, if it is. */
+export function futureWarning(latest: Micros, now: Micros, { column, zone }: TimeColumn): string | undefined {
   const lead = secondsBetween(now, latest).toNumber();
   if (lead <= TOLERATED_LEAD) return undefined;
   const warning = `the latest value, ${formatInstant(latest)}, is ${formatDuration(lead)} in the future`;

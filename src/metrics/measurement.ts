@@ -10,7 +10,7 @@ export function probe<Name extends string>(probes: Record<Name, Probe>, finish: 
   return { probes, finish };
 }
 
-/** Several aggregates of the same rows, and so of one snapshot. */
+/** Measures several aggregates of the same rows, which therefore see one snapshot. */
 export function scan<Name extends string>(
   rows: Rows,
   aggregates: Record<Name, Aggregate>,
@@ -23,7 +23,7 @@ export function scan<Name extends string>(
   return { probes: Object.fromEntries(probes), finish };
 }
 
-/** Goes on from the reading of a step, however many rounds that takes. */
+/** Passes a step's final reading to `next`, however many rounds of queries the step takes. */
 export function andThen(
   step: Reading | Measurement,
   next: (reading: Reading) => Reading | Measurement,

@@ -15,35 +15,35 @@ export interface Metric {
   readonly unit?: Unit;
   measure(input: Input): Measurement;
   judges(input: Input): Basis;
-  /** Of a metric that counts rows: holds for those that it counts. It may use windows, even of windows. */
+  /** For a metric that counts rows, the condition that those rows meet. It may use windows, even nested ones. */
   failingRows?(input: Input): Expr | undefined;
 }
 
-/** What the verdict of a metric rests on. */
+/** The rows and values that a metric judges. A pass on too few of them becomes a warning. */
 export interface Basis {
-  /** Absent where it needs no rows. */
+  /** Absent for a metric that needs no rows. */
   readonly rows?: Rows;
-  /** Where it skips some rows: a column of those rows, or of a pass over them, that is NULL in each that it skips. */
+  /** For a metric that skips rows: a column, of the rows or of a pass over them, that is NULL in each skipped row. */
   readonly values?: {
     readonly rows: Rows;
     readonly column: Expr;
-    /** NaN says nothing to it. */
+    /** The metric skips NaN too. */
     readonly needsNumbers?: boolean;
-    /** With fewer it judges none. */
+    /** The fewest values that the metric needs to judge any. */
     readonly fewest?: number;
   };
-  /** An aggregate of the rows that is NULL where it skips them all. */
+  /** An aggregate that is NULL when the metric skips every row. */
   readonly total?: Aggregate;
   /** Whether a value shows by itself that there was something to judge. Only otherwise is anything counted. */
   isProvenBy?(value: Exact | null): boolean;
 }
 
-/** What was found of a `Basis`. */
+/** The counts that were measured for a `Basis`. */
 export interface Coverage {
-  /** The check's own table has no label. */
+  /** The tables that had no rows. The check's own table has no label. */
   readonly emptyTables: readonly { readonly rows: Rows; readonly label?: string }[];
   readonly hasValues?: boolean;
-  /** Exact only where there may be NaN or too few. */
+  /** The number of values. It is exact only where there may be NaN or too few. */
   readonly values?: number;
   /** The values that are not NaN. */
   readonly numbers?: number;
@@ -52,11 +52,11 @@ export interface Coverage {
 
 export interface Signature {
   readonly columns: number | 'optional' | 'several';
-  /** Absent when any type will do. */
+  /** The column types that the metric takes. Absent when it takes any. */
   readonly accepts?: Accepts;
   /** Takes `TABLE(r(col, ...))`, and so neither FILTER nor WITHIN GROUP. */
   readonly reference?: 'joined' | 'apart';
-  /** Where that table gives another number of columns than its own. */
+  /** The number of reference columns, if it differs from `columns`. */
   readonly referenceColumns?: number;
   /** Takes `col -> predicate`. */
   readonly lambda?: boolean;
@@ -88,18 +88,18 @@ export interface Input extends Side, TableFacts {
   readonly predicate?: Expr;
   /** Absent when no history is kept. */
   readonly memory?: Memory;
-  /** As its engine says. Absent where the plain queries are wanted. */
+  /** Whether the engine counts distinct values faster than it groups them. Absent when the plain queries are wanted. */
   readonly countsDistinctFaster?: boolean;
 }
 
-/** What is known of a table apart from its rows. A direct call has none of it. */
+/** A table's metadata. A direct call has none. */
 export interface TableFacts {
   readonly lastWrite?: LastWrite;
   readonly size?: { readonly bytes: Expr; readonly signal: string };
   readonly layout?: readonly { readonly name: string; readonly type: string }[];
 }
 
-/** What a check noted at its last stored run, and a way to note something for the next. */
+/** The state that a check saved at its last stored run, and a way to save state for the next. */
 export interface Memory {
   readonly noted?: unknown;
   note(fact: unknown): void;
@@ -119,20 +119,20 @@ export interface Reading {
   readonly reason?: string;
   /** Turns a pass into a warning. */
   readonly warning?: string;
-  /** Said beside the value, whatever the verdict. */
+  /** A remark shown with the value, whatever the verdict. */
   readonly note?: string;
   /** A second value that has to meet the expectations too. */
   readonly alsoGraded?: Exact;
-  /** Where the value is only the least that it can be. If this would miss an expectation, a pass is a warning. */
+  /** The upper bound of a value that is only a lower bound. If it misses an expectation, a pass is a warning. */
   readonly atMost?: Exact;
   readonly details?: Readonly<Record<string, Cell>>;
   readonly coverage?: Coverage;
 }
 
-/** Times come as microseconds since 1970. Null also where a pass left the group no rows. */
+/** The results of probes, by name. Times are microseconds since 1970. Null also means that a pass left no rows. */
 export type Values<Name extends string = string> = Readonly<Record<Name, Exact | null>>;
 
-/** Probes, and a finish that makes a reading of their values or asks for more. */
+/** The probes to send, and a function that turns their values into a reading or into more probes. */
 export interface Measurement {
   readonly probes: Readonly<Record<string, Probe>>;
   /** `now` is the instant at which the probes were sent. */

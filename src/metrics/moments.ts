@@ -25,15 +25,15 @@ export function scaledDeviation(column: Expr, groups: readonly Expr[]): Expr {
 /** The number of values, and their central moments with that divisor. */
 export type Moments = Readonly<Record<'n' | 'm2' | 'm3' | 'm4', number>>;
 
-/** Of a smaller deviation, the fourth power loses its digits or becomes 0. */
-const LEAST_DEVIATION = 1e-70;
+/** The fourth power of a smaller deviation loses digits or underflows to 0. */
+const MIN_DEVIATION = 1e-70;
 
 const outOfRange = (how: string) =>
   fault('query', `The values lie too ${how} for a float to hold the powers of their deviations`, {
     hint: 'Measure a view that gives them another unit.',
   });
 
-/** `finish` is not called where a value is not finite. */
+/** Measures the central moments. If a value is not finite the result is NaN, and `finish` is not called. */
 export function moments(rows: Rows, column: Expr, finish: (moments: Moments) => Reading): Measurement {
   const { deviation, value, ...pass } = windowed(rows, {
     deviation: scaledDeviation(column, rows.groups),
@@ -52,7 +52,7 @@ export function moments(rows: Rows, column: Expr, finish: (moments: Moments) => 
     if (!count?.gt(0)) return finish({ n: 0, m2: 0, m3: 0, m4: 0 });
     if (!finite?.eq(count)) return NOT_A_NUMBER;
     if (!fourths?.isFinite()) throw outOfRange('far apart');
-    if (farthest?.gt(0) && farthest.lt(count.times(LEAST_DEVIATION))) throw outOfRange('close together');
+    if (farthest?.gt(0) && farthest.lt(count.times(MIN_DEVIATION))) throw outOfRange('close together');
     const moment = (sum: Exact | null, power: number) =>
       divide(sum ?? exact(0), count.pow(power + 1)).toNumber();
     return finish({
@@ -64,11 +64,11 @@ export function moments(rows: Rows, column: Expr, finish: (moments: Moments) => 
   });
 }
 
-/** Values this many deviations from zero leave an engine's own variance too few right digits. */
+/** An engine's own variance is too imprecise for values this many deviations from zero. */
 const FAR_FROM_ZERO = 1e5;
 
-/** Floats a little below this have fewer digits. */
-const LEAST_VARIANCE = 1e-280;
+/** Floats a little below this are subnormal, and have fewer digits. */
+const MIN_VARIANCE = 1e-280;
 
 /** The sample variance. It shares the table's scan, and takes a pass of its own only where digits were lost. */
 export function variance(rows: Rows, column: Expr): Measurement {
@@ -84,7 +84,7 @@ export function variance(rows: Rows, column: Expr): Measurement {
     if (!least || !greatest || !count?.gt(1))
       return { value: null, reason: 'a deviation needs at least two values' };
     if (least.eq(greatest)) return { value: exact(0) };
-    if (spread?.gt(LEAST_VARIANCE) && greatest.abs().lt(Math.sqrt(spread.toNumber()) * FAR_FROM_ZERO))
+    if (spread?.gt(MIN_VARIANCE) && greatest.abs().lt(Math.sqrt(spread.toNumber()) * FAR_FROM_ZERO))
       return { value: spread };
     return moments(rows, column, ({ n, m2 }) => ({ value: exact((m2 * n) / (n - 1)) }));
   });

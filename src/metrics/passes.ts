@@ -5,26 +5,26 @@ import type { Expr, Query, Select } from '../sql/tree.js';
 import { INTEGER, plain } from '../sql/types.js';
 import { contains, isConstant, isWindow, keyOf, mapOperands } from '../sql/walk.js';
 
-// A pass makes new rows out of others, group by group. Aggregates over equal passes share a scan too.
+// A pass is a subquery that derives rows from others, group by group. Aggregates over equal passes share a scan.
 
-type Source = Omit<Rows, 'from'> & Partial<Rows>;
+type PassSource = Omit<Rows, 'from'> & Partial<Rows>;
 
 type Pass<Name extends string> = { readonly rows: Rows } & Readonly<Record<Name, Expr>>;
 
-/** Within a window, MariaDB takes a name for an alias of the select list before it takes it for a column. */
-function unused(name: string, sources: readonly Expr[]): string {
+/** Picks an alias that no column has: inside a window, MariaDB prefers an alias to a column of the same name. */
+function unusedAlias(name: string, sources: readonly Expr[]): string {
   const isNamed = (part: Expr) => part.kind === 'column' && part.name.toLowerCase() === name.toLowerCase();
-  return sources.some((expr) => contains(expr, isNamed)) ? unused(`${name}_`, sources) : name;
+  return sources.some((expr) => contains(expr, isNamed)) ? unusedAlias(`${name}_`, sources) : name;
 }
 
 function pass<Name extends string>(
-  rows: Source,
+  rows: PassSource,
   named: Record<Name, Expr>,
   clauses: Partial<Select> = {},
 ): Pass<Name> {
   const { connection, from, where } = rows;
   const sources = [...rows.groups, ...Object.values<Expr>(named)];
-  const item = (name: string, expr: Expr) => ({ name: unused(name, sources), expr });
+  const item = (name: string, expr: Expr) => ({ name: unusedAlias(name, sources), expr });
   const groups = rows.groups.map((expr, index) => item(`g${index + 1}`, expr));
   const values = Object.entries<Expr>(named).map(([key, expr]) => ({ key, item: item(key, expr) }));
   const query: Query = {
@@ -45,8 +45,8 @@ export function keep(rows: Rows, condition: Expr): Rows {
   return { ...rows, where: sql.and(rows.where, condition) };
 }
 
-/** One expression of the rows, or of none, as a column: no engine then objects to an aggregate of it. */
-export function projected(rows: Source, value: Expr): Pass<'value'> {
+/** Selects one expression as a column, with or without a FROM, so that every engine lets it be aggregated. */
+export function projected(rows: PassSource, value: Expr): Pass<'value'> {
   return pass(rows, { value });
 }
 
@@ -75,7 +75,7 @@ export type KeyedRows = Rows & { readonly key: readonly Expr[] };
  * A row for each distinct key of either side, with how often each side has it.
  * Unlike an anti-join, this is never quadratic on an engine that lacks hash joins.
  */
-export function keyTally(own: KeyedRows, other: KeyedRows): Pass<'own' | 'other'> {
+export function keyCounts(own: KeyedRows, other: KeyedRows): Pass<'own' | 'other'> {
   const keysOf = ({ from, where, key }: KeyedRows, side: number) =>
     sql.select([sql.integer(side), ...key], { from, where: sql.and(where, ...key.map(sql.isNotNull)) });
   const query: Query = { kind: 'set', operator: 'UNION ALL', queries: [keysOf(own, 1), keysOf(other, 2)] };
@@ -120,7 +120,7 @@ function mapInnermost(expr: Expr, replace: (part: Expr) => Expr): Expr {
   return isInnermost ? replace(expr) : mapOperands(expr, (operand) => mapInnermost(operand, replace));
 }
 
-/** Expressions with windows, as columns. SQL has no windows of windows, so each depth gets a pass. */
+/** Selects window expressions as columns. SQL cannot nest windows, so each depth gets a pass. */
 export function windowed<Name extends string>(rows: Rows, named: Record<Name, Expr>): Pass<Name> {
   const entries = Object.entries<Expr>(named);
   if (!entries.some(([, expr]) => contains(expr, isNestedWindow))) return pass(rows, named);

@@ -29,7 +29,7 @@ export const add = operation('add');
 export const subtract = operation('subtract');
 export const multiply = operation('multiply');
 
-/** In floats: engines disagree on the digits of an exact quotient, and some have none. */
+/** Divides in floats, since engines disagree on the digits of an exact quotient, and some have none. */
 export const quotient = (dividend: Expr, divisor: Expr): Expr =>
   call('divide', FLOAT, [asFloat(dividend), asFloat(divisor)]);
 

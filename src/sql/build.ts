@@ -30,7 +30,7 @@ export function number(value: Exact): Literal {
 }
 
 export function call(op: Primitive, type: SqlType, args: readonly Expr[], option?: string): Call {
-  // A test is only true or false, whatever its operands hold.
+  // A condition is only true or false, even if its operands are Booleans that hold other integers.
   return { kind: 'call', op, args, option, type: plain(type, type.kind === 'boolean' ? [] : args) };
 }
 

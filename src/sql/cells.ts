@@ -4,10 +4,10 @@ import { formatDate, formatInstant, formatLocal, type Micros } from '../core/tim
 import type { Expr } from './tree.js';
 import { isNumber, isTime, type SqlType } from './types.js';
 
-/** What JavaScript's Date can hold: about 270,000 years either way. */
+/** The range of JavaScript's Date: about 270,000 years either way. */
 const FARTHEST_TIME = exact('8e18');
 
-/** A time that an engine sent, or undefined for `infinity` and what is as good as that. */
+/** Decodes a time that an engine sent. Undefined for `infinity` and for a time beyond Date's range. */
 export function toMicros(value: Exact): Micros | undefined {
   return value.abs().lte(FARTHEST_TIME) ? BigInt(value.toFixed(0)) : undefined;
 }

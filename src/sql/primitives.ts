@@ -1,4 +1,4 @@
-/** All that a dialect must know how to say. Everything else is composed from these. */
+/** The operations that every dialect must implement. Everything else is composed from these. */
 export type Primitive = Condition | Arithmetic | TextFunction | TimeFunction | 'coalesce' | 'cast';
 
 export const EQUALITIES = ['eq', 'ne', 'in'] as const;
@@ -6,7 +6,7 @@ export const ORDERINGS = ['lt', 'le', 'gt', 'ge'] as const;
 
 export type Comparator = Exclude<(typeof EQUALITIES)[number], 'in'> | (typeof ORDERINGS)[number];
 
-/** For each test that an index can answer, the one that also holds at its bound. */
+/** Maps each comparison that an index can answer to its inclusive form. */
 export const INCLUSIVE: Partial<Record<Primitive, Comparator | 'in'>> = {
   eq: 'eq',
   in: 'in',
@@ -25,7 +25,7 @@ type Condition =
   | 'not'
   | 'isNull'
   | 'isNotNull'
-  /** Of a float or a decimal: neither NaN nor an infinity. */
+  /** A float or a decimal is neither NaN nor an infinity. */
   | 'isFinite'
   /** The escape character is `!`. */
   | 'like'
@@ -44,13 +44,13 @@ type Arithmetic =
   | 'add'
   | 'subtract'
   | 'multiply'
-  /** Of floats. Division by zero is an error. */
+  /** Divides floats. Division by zero is an error. */
   | 'divide'
-  /** Of exact numbers; takes the dividend's sign. */
+  /** The remainder of exact numbers, with the dividend's sign. */
   | 'modulo'
   | 'negate'
   | 'abs'
-  /** Of an exact number, half away from zero. */
+  /** Rounds an exact number, half away from zero. */
   | 'round'
   | 'floor'
   | 'ceil'
@@ -95,14 +95,14 @@ export type CalendarUnit = 'year' | 'quarter' | 'month' | 'week' | 'day' | 'hour
 export type DatePart = 'year' | 'quarter' | 'month' | 'day' | 'hour' | 'minute' | 'second' | 'weekday';
 
 export type Aggregation =
-  /** Of rows, or of the values of its one argument. */
+  /** Counts rows, or the values of its one argument. */
   | 'count'
   | 'countWhere'
   /** Never overflows on integers. */
   | 'sum'
   | 'min'
   | 'max'
-  /** Sample forms, of finite floats. */
+  /** `stddev` and `variance` are the sample forms, and take finite floats. */
   | 'stddev'
   | 'variance'
   /** PERCENTILE_CONT of a float, at its second argument. */

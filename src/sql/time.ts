@@ -34,8 +34,8 @@ function asNaive(time: Expr, zone: string): Expr {
 }
 
 /**
- * The value of a time that depends on no row, such as three days before today.
- * Sent as a literal, it lets every engine use its indexes and prune its partitions.
+ * Computes a time that depends on no row, such as three days before today. Sent as a literal, it lets every engine use
+ * its indexes and prune its partitions.
  */
 export function foldTime(expr: Expr, now?: Micros): Micros | undefined {
   if (!isTime(expr.type)) return undefined;

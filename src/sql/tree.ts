@@ -45,7 +45,7 @@ export interface Case extends Typed<'case'> {
 
 export interface Subquery extends Typed<'subquery'> {
   readonly test?: 'exists' | 'in';
-  /** What `in` looks for. */
+  /** The left operand of `in`. */
   readonly operand?: Expr;
   readonly query: Query;
 }
@@ -53,7 +53,7 @@ export interface Subquery extends Typed<'subquery'> {
 /** The user's own SQL, in the engine's dialect. */
 export interface Raw extends Typed<'raw'> {
   readonly sql: string;
-  /** Common tables that the SQL, then a query, may read. */
+  /** Common tables that `sql` may read. It must then be a query. */
   readonly with?: readonly { readonly name: string; readonly query: Query }[];
 }
 
@@ -94,7 +94,7 @@ export interface Table {
   readonly kind: 'table';
   readonly path: readonly string[];
   readonly alias?: string;
-  /** By the engine's statistics, which may be out of date. */
+  /** The table is small according to the engine's statistics, which may be out of date. */
   readonly isSmall?: boolean;
 }
 

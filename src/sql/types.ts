@@ -18,7 +18,7 @@ export interface SqlType {
   readonly scale?: number;
   /** The engine's own name, on types read from its catalogue. */
   readonly native?: string;
-  /** Of a column of a domain: the type that the domain was declared as, which may be another domain. */
+  /** For a column of a domain, the domain's base type, which may be another domain. */
   readonly domainOf?: string;
   /** The engine's values of this column do not behave as the kind promises until its dialect converts them. */
   readonly irregular?: boolean;
@@ -28,9 +28,9 @@ export interface SqlType {
   readonly mayBeNaN?: boolean;
   /** A Boolean that is stored as an integer, and so may hold more than 0 and 1. */
   readonly holdsIntegers?: boolean;
-  /** Of kind `other`: a row of fields. */
+  /** The type is of kind `other`, and its values are rows of fields. */
   readonly isComposite?: boolean;
-  /** Of kind `other`, with no true equality of its own: the engine's type as which it is compared and grouped. */
+  /** For a type of kind `other` with no true equality, the engine's type in which it is compared and grouped. */
   readonly comparedAs?: string;
   /** Why a file's column is text although it looks like something else. */
   readonly note?: string;

@@ -1,6 +1,6 @@
 import type { Expr } from './tree.js';
 
-/** Equal for nodes that compute the same thing. */
+/** A key that is equal for nodes that compute the same thing. */
 export const keyOf = (node: unknown): string => JSON.stringify(node);
 
 /** A copy with each direct operand replaced. The inside of a subquery is not an operand. */
@@ -37,10 +37,10 @@ export function contains(expr: Expr, test: (part: Expr) => boolean): boolean {
 
 export const isWindow = (expr: Expr): boolean => expr.kind === 'aggregate' && expr.over !== undefined;
 
-/** Of a group, not over a window. */
+/** Whether this is an aggregate of a group, and not of a window. */
 export const isAggregate = (expr: Expr): boolean => expr.kind === 'aggregate' && expr.over === undefined;
 
-/** The same for every row. */
+/** Whether an expression has the same value in every row. */
 export function isConstant(expr: Expr): boolean {
   return !contains(expr, ({ kind }) => kind !== 'literal' && kind !== 'call' && kind !== 'case');
 }

@@ -5,9 +5,9 @@ import { addSeconds, asTime, NOW } from '../../sql/time.js';
 import type { Expr } from '../../sql/tree.js';
 import { BOOLEAN, INTEGER, NAIVE } from '../../sql/types.js';
 import { type Accepts, type Side, TIMES } from '../metric.js';
-import { type Pair, pair } from './pairs.js';
+import { countAndPercent, type RowTest } from './pairs.js';
 
-// Each bound is put in the column's own terms. It is then sent as a literal, and the column stays bare.
+// Each bound is converted to the column's type and sent as a literal, so that an index on the column can be used.
 
 const TIMESTAMPS: Accepts = { kinds: ['naive', 'zoned'], label: 'a timestamp' };
 
@@ -21,18 +21,18 @@ function midnight(daysAgo: number, side: Side): Expr {
   return bound(addSeconds(today, integer(-daysAgo * SECONDS_IN.day)), side);
 }
 
-function hasCome(side: Side): Expr {
+function isNotFuture(side: Side): Expr {
   const { column, zone } = side;
   const now = bound(NOW, side);
   const isPast = compare('le', column, now);
   if (column.type.kind !== 'naive' || zone === UTC) return isPast;
-  // While the clocks repeat an hour, they have already shown all of it.
+  // During the second pass through a repeated hour, every local time of that hour is in the past.
   const isRepeating = compare('lt', asTime(now, 'zoned', zone), NOW);
   const nextHour = addSeconds(call('truncate', NAIVE, [now], 'hour'), integer(SECONDS_IN.hour));
   return or(isPast, and(isRepeating, compare('lt', column, nextHour)));
 }
 
-const notOn = (stem: string, day: string, daysAgo: number): Pair => ({
+const notOn = (stem: string, day: string, daysAgo: number): RowTest => ({
   stem,
   where: `the date is not ${day}'s`,
   column: 'loaded_at',
@@ -43,7 +43,7 @@ const notOn = (stem: string, day: string, daysAgo: number): Pair => ({
 });
 
 /** `weekdays` run from 1 on Monday. */
-const notOnWeekdays = (stem: string, label: string, weekdays: readonly number[]): Pair => ({
+const notOnWeekdays = (stem: string, label: string, weekdays: readonly number[]): RowTest => ({
   stem,
   where: `the day is not ${label}`,
   column: 'booked_on',
@@ -57,7 +57,7 @@ const notOnWeekdays = (stem: string, label: string, weekdays: readonly number[])
   },
 });
 
-function recent(period: string, label: string, seconds: number): Pair {
+function recent(period: string, label: string, seconds: number): RowTest {
   const days = seconds / SECONDS_IN.day;
   const takesDates = days > 1;
   return {
@@ -72,7 +72,7 @@ function recent(period: string, label: string, seconds: number): Pair {
         value.type.kind === 'date'
           ? midnight(days - 1, side)
           : bound(addSeconds(NOW, integer(-seconds)), side);
-      return and(compare('ge', value, start), hasCome(side));
+      return and(compare('ge', value, start), isNotFuture(side));
     },
   };
 }
@@ -86,14 +86,14 @@ function isUnixZero(value: Expr, { zone }: Side): Expr {
 
 const WEEKDAYS = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday'];
 
-const PAIRS: readonly Pair[] = [
+const TESTS: readonly RowTest[] = [
   {
     stem: 'FUTURE_TIMESTAMP',
     where: 'the time is after now, or the date after today',
     column: 'created_at',
     accepts: TIMES,
     notes: IN_ZONE,
-    holds: (_, side) => not(hasCome(side)),
+    holds: (_, side) => not(isNotFuture(side)),
   },
   {
     stem: 'NOT_IN_FUTURE',
@@ -101,7 +101,7 @@ const PAIRS: readonly Pair[] = [
     column: 'expires_at',
     accepts: TIMES,
     notes: IN_ZONE,
-    holds: (_, side) => hasCome(side),
+    holds: (_, side) => isNotFuture(side),
   },
   notOn('NOT_TODAY', 'today', 0),
   notOn('NOT_YESTERDAY', 'yesterday', 1),
@@ -122,4 +122,4 @@ const PAIRS: readonly Pair[] = [
   recent('YEAR', '365 days', 365 * SECONDS_IN.day),
 ];
 
-export const CALENDAR = PAIRS.flatMap(pair);
+export const CALENDAR = TESTS.flatMap(countAndPercent);

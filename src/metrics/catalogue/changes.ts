@@ -7,7 +7,7 @@ import { secondsBetween } from '../latest.js';
 import { probe, scan } from '../measurement.js';
 import type { Input, Measurement, Memory, Metric, Reading, TableFacts } from '../metric.js';
 
-// What can only be known by comparing one stored run with the next.
+// Metrics that compare one stored run with the next.
 
 function memoryOf({ memory }: Input): Memory {
   if (memory) return memory;
@@ -16,21 +16,24 @@ function memoryOf({ memory }: Input): Memory {
   });
 }
 
-/** Times are microseconds, as text. The change came after `unchangedAt`, which is absent until one has been seen. */
-interface Counted {
+/**
+ * A stored row count. Times are microseconds, as text. The count last changed after `unchangedAt`, which is absent
+ * until a change has been seen.
+ */
+interface StoredRowCount {
   readonly rows: string;
   readonly countedAt: string;
   readonly seenAt: string;
   readonly unchangedAt?: string;
 }
 
-/** `atFirst` gives the reading of a run that has none before it. */
+/** Measures the time since the row count changed. `atFirst` gives the reading of the first stored run. */
 export function sinceRowCountChange(input: Input, atFirst?: () => Reading): Measurement {
   return scan(input.rows, { count: rowCount() }, ({ count }, now) => {
     const memory = memoryOf(input);
-    const last = memory.noted as Counted | undefined;
+    const last = memory.noted as StoredRowCount | undefined;
     const [rows, countedAt] = [String(count), String(now)];
-    const counted: Counted =
+    const counted: StoredRowCount =
       last?.rows === rows
         ? { ...last, countedAt }
         : { rows, countedAt, seenAt: countedAt, unchangedAt: last?.countedAt };
@@ -51,12 +54,12 @@ export function sinceRowCountChange(input: Input, atFirst?: () => Reading): Meas
   });
 }
 
-type Layout = NonNullable<TableFacts['layout']>;
-type Kind = 'add' | 'drop' | 'rename' | 'type';
+type ColumnList = NonNullable<TableFacts['layout']>;
+type ChangeKind = 'add' | 'drop' | 'rename' | 'type';
 
-/** A column that goes while another of its type takes its place is taken for renamed. */
-function changesBetween(before: Layout, after: Layout): { kind: Kind; text: string }[] {
-  const named = (layout: Layout, name: string) => layout.find((column) => column.name === name);
+/** Lists the schema changes. A column replaced in its position by one of its type counts as renamed. */
+function changesBetween(before: ColumnList, after: ColumnList): { kind: ChangeKind; text: string }[] {
+  const named = (layout: ColumnList, name: string) => layout.find((column) => column.name === name);
   const renamed = new Set<string>();
   const ofOld = before.flatMap(({ name, type }, place) => {
     const [same, successor] = [named(after, name), after[place]];
@@ -73,26 +76,26 @@ function changesBetween(before: Layout, after: Layout): { kind: Kind; text: stri
   return [...ofOld, ...added.map(({ name }) => ({ kind: 'add' as const, text: `${name} was added` }))];
 }
 
-function schemaChanges(input: Input, kind?: Kind): Reading {
+function schemaChanges(input: Input, kind?: ChangeKind): Reading {
   const memory = memoryOf(input);
   const { layout = [] } = input;
   memory.note(layout);
   if (!memory.noted)
     return { value: exact(0), note: 'this is the first stored run, so there is nothing to compare with yet' };
-  const changes = changesBetween(memory.noted as Layout, layout);
+  const changes = changesBetween(memory.noted as ColumnList, layout);
   const count = changes.filter((change) => !kind || change.kind === kind).length;
   const described = changes.map(({ text }) => text).join('; ');
   return { value: exact(count), note: described ? `since the last run, ${described}` : undefined };
 }
 
-const SCHEMA_CHANGES: readonly [string, string, Kind?][] = [
+const SCHEMA_CHANGES: readonly [string, string, ChangeKind?][] = [
   ['SCHEMA_CHANGE_COUNT', 'Columns added, dropped, renamed or given another type'],
   ['SCHEMA_CHANGE_ADD_COUNT', 'Columns added', 'add'],
   ['SCHEMA_CHANGE_DROP_COUNT', 'Columns dropped', 'drop'],
   ['SCHEMA_CHANGE_TYPE_COUNT', 'Columns given another type, length or scale', 'type'],
 ];
 
-export const REMEMBERED: readonly Metric[] = [
+export const CHANGES: readonly Metric[] = [
   {
     name: 'SECONDS_SINCE_ROW_COUNT_CHANGE',
     summary: 'Seconds since a stored run first saw the number of rows that there are now.',

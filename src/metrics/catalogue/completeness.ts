@@ -5,7 +5,7 @@ import { BOOLEAN, TEXT } from '../../sql/types.js';
 import { everyRow } from '../coverage.js';
 import { nanOf } from '../floats.js';
 import { TEXTS } from '../metric.js';
-import { type Pair, pair } from './pairs.js';
+import { countAndPercent, type RowTest } from './pairs.js';
 
 const ASCII_SPACES = ' \t\n\v\f\r';
 const NO_BREAK_SPACE = '\u00a0';
@@ -16,7 +16,7 @@ function isNotANumber(value: Expr): Expr {
   return and(not(call('isFinite', BOOLEAN, [value])), compare('eq', value, nanOf(value)));
 }
 
-const PAIRS: readonly Pair[] = [
+const TESTS: readonly RowTest[] = [
   { stem: 'NULL', where: 'the value is NULL', column: 'customer_id', judges: everyRow, holds: isNull },
   {
     stem: 'NOT_NULL',
@@ -63,4 +63,4 @@ const PAIRS: readonly Pair[] = [
   },
 ];
 
-export const COMPLETENESS = PAIRS.flatMap(pair);
+export const COMPLETENESS = TESTS.flatMap(countAndPercent);

@@ -3,21 +3,22 @@ import { finds, trimmed } from '../../sql/text.js';
 import type { Expr } from '../../sql/tree.js';
 import { TEXT } from '../../sql/types.js';
 import { TEXTS } from '../metric.js';
-import { type Pair, pair } from './pairs.js';
+import { countAndPercent, type RowTest } from './pairs.js';
 
-// The letters are spelt out, since what UPPER and LOWER do beyond ASCII depends on the engine and its locale.
+// Upper and lower case letters are spelt out, since what UPPER and LOWER do beyond ASCII depends on the engine and its
+// locale.
 
-/** Latin, Greek, Cyrillic and Armenian. */
+/** The Unicode ranges of Latin, Greek, Cyrillic and Armenian. */
 const BLOCKS = [
   [0x41, 0x24f],
   [0x370, 0x58f],
   [0x1e00, 0x1fff],
 ] as const;
 
-/** What ends a word for Snowflake's INITCAP: whitespace, and ASCII punctuation other than ' = and `. */
+/** The characters that end a word for Snowflake's INITCAP: whitespace, and ASCII punctuation other than ' = and `. */
 const WORD_BREAKS = '\\t-\\r -\\&(-/:-<>-@\\[-_{-~';
 
-/** The inside of a character class. */
+/** The letters of a Unicode category, as the inside of a character class. */
 function lettersOf(category: 'Lu' | 'Ll'): string {
   const blocks = BLOCKS.map(([first, last]) =>
     String.fromCharCode(...Array.from({ length: last - first + 1 }, (_, index) => first + index)),
@@ -35,7 +36,7 @@ function breaksCaseFormat(value: Expr): Expr {
   return and(finds(value, `[${capital}]`), finds(value, `[${small}]`), or(startsWordSmall, hasInnerCapital));
 }
 
-const PAIRS: readonly Pair[] = [
+const TESTS: readonly RowTest[] = [
   {
     stem: 'CASE_FORMAT_VIOLATION',
     where: 'the text is not in UPPER CASE, lower case or Title Case',
@@ -62,4 +63,4 @@ const PAIRS: readonly Pair[] = [
   },
 ];
 
-export const CONSISTENCY = PAIRS.flatMap((row) => pair({ ...row, accepts: TEXTS }));
+export const CONSISTENCY = TESTS.flatMap((row) => countAndPercent({ ...row, accepts: TEXTS }));

@@ -1,11 +1,11 @@
 import { not } from '../../sql/build.js';
 import { anyCase, fits, matches } from '../../sql/text.js';
 import { TEXTS } from '../metric.js';
-import { pair } from './pairs.js';
+import { countAndPercent } from './pairs.js';
 
 type Format = readonly [name: string, what: string, pattern: string];
 
-/** Every first letter with the second ones that it allows, which spares a look-ahead. */
+/** Lists the second letters that each first letter allows, which avoids a look-ahead. */
 const NINO_PREFIX = [
   '[ACEHJLMOPRSWXY][A-CEGHJ-NPR-TW-Z]',
   'B[A-CEHJ-NPR-TW-Z]',
@@ -15,7 +15,7 @@ const NINO_PREFIX = [
   'Z[A-CEGHJ-NPR-TWXY]',
 ].join('|');
 
-/** A hyphen comes first in its class, as `fits` asks. */
+/** Formats of bounded length. A hyphen comes first in its class, as `fits` requires. */
 const BOUNDED: readonly Format[] = [
   [
     'CA_POSTAL_CODE',
@@ -81,7 +81,7 @@ const BOUNDED: readonly Format[] = [
   ['UUID', 'a UUID with its hyphens', anyCase('[0-9A-F]{8}(-[0-9A-F]{4}){3}-[0-9A-F]{12}')],
 ];
 
-/** These have no greatest length, and so need an engine with regular expressions. */
+/** Formats of unbounded length, which need an engine with regular expressions. */
 const UNBOUNDED: readonly Format[] = [
   [
     'EMAIL',
@@ -98,7 +98,7 @@ const UNBOUNDED: readonly Format[] = [
 const testedBy =
   (test: typeof fits) =>
   ([name, what, pattern]: Format) =>
-    pair({
+    countAndPercent({
       stem: `INVALID_${name}`,
       where: `the text, untrimmed, does not have the shape of ${what}`,
       column: name.toLowerCase(),

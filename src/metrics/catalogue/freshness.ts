@@ -29,10 +29,10 @@ export const FRESHNESS: Metric = {
     input.columns.length > 0 ? sinceLatest(input) : sinceLastWrite(input, 'Name a date or timestamp column.'),
 };
 
-/** How old something of the first instant is at the second. A business calendar leaves days out. */
+/** Computes an age in seconds from two instants. A business calendar leaves days out. */
 export type Ageing = (from: Micros, to: Micros) => Exact;
 
-function aged(instant: Micros, now: Micros, side: Side, ageing: Ageing): Reading {
+function ageReading(instant: Micros, now: Micros, side: Side, ageing: Ageing): Reading {
   const age = secondsBetween(instant, now);
   return {
     value: age.isNegative() ? age : ageing(instant, now),
@@ -44,13 +44,13 @@ function aged(instant: Micros, now: Micros, side: Side, ageing: Ageing): Reading
 export function sinceLatest(side: Side, ageing: Ageing = secondsBetween): Measurement {
   return probe({ latest: latestOf(side) }, ({ latest }, now) => {
     if (latest === null) return { value: null, reason: 'the column has no timestamp' };
-    const reading = aged(instantOf(latest, side), now, side, ageing);
+    const reading = ageReading(instantOf(latest, side), now, side, ageing);
     if (!reading.warning) return reading;
 
     // One row dated 2099 must not hide a table that nothing has loaded for days.
     return probe({ past: latestPastOf(side, now) }, (values) => {
       if (values.past === null) return reading;
-      const { value: age, details } = aged(instantOf(values.past, side), now, side, ageing);
+      const { value: age, details } = ageReading(instantOf(values.past, side), now, side, ageing);
       return {
         ...reading,
         alsoGraded: age ?? undefined,
@@ -61,7 +61,7 @@ export function sinceLatest(side: Side, ageing: Ageing = secondsBetween): Measur
   });
 }
 
-/** `instead` tells what to do where the engine records no such time. */
+/** Measures the time since the last write. `instead` is the hint for an engine that does not record it. */
 export function sinceLastWrite(
   { lastWrite, ...input }: Input,
   instead: string,
@@ -72,7 +72,7 @@ export function sinceLastWrite(
   const refuse = (): never => {
     throw unrecorded;
   };
-  // A change in the number of rows, seen between stored runs, is the only sign of a write that is left.
+  // With no recorded time, the only sign of a write is a change in the row count between stored runs.
   const fallBack = () => (input.memory ? sinceRowCountChange(input, refuse) : refuse());
   if (!lastWrite) return probe({}, fallBack);
   const { rows, value } = projected({ connection: input.rows.connection, groups: [] }, lastWrite.time);
@@ -81,6 +81,6 @@ export function sinceLastWrite(
     if (written === null) return fallBack();
     input.memory?.note(null);
     const note = `this measures the last write, by ${lastWrite.signal}, and not the newest row`;
-    return { ...aged(instantOf(written, side), now, side, ageing), note };
+    return { ...ageReading(instantOf(written, side), now, side, ageing), note };
   });
 }

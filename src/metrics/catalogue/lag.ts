@@ -33,7 +33,7 @@ export const SOURCE_TARGET_LAG: Metric = {
     const sides = { target, source };
     return probe({ target: latestOf(target), source: latestOf(source) }, (latest, now) => {
       const reading = lagOf(sides, latest);
-      const ahead = NAMES.flatMap((name) => {
+      const ahead = SIDE_NAMES.flatMap((name) => {
         const warning = latest[name] && futureWarning(instantOf(latest[name], sides[name]), now, sides[name]);
         return warning ? `in the ${name}, ${warning}` : [];
       });
@@ -54,12 +54,12 @@ export const SOURCE_TARGET_LAG: Metric = {
   },
 };
 
-const NAMES = ['target', 'source'] as const;
+const SIDE_NAMES = ['target', 'source'] as const;
 
-type Name = (typeof NAMES)[number];
+type SideName = (typeof SIDE_NAMES)[number];
 
-function lagOf({ target, source }: Record<Name, Side>, latest: Values<Name>): Reading {
-  // Days are days, and one server's naive times share a clock: only across servers does a zone matter.
+function lagOf({ target, source }: Record<SideName, Side>, latest: Values<SideName>): Reading {
+  // Zones matter only for timestamps on two servers: dates have none, and one server's naive times share a zone.
   const needsZones = isAcrossServers(target, source) && target.column.type.kind !== 'date';
   const comparable = (time: Exact, side: Side) => (needsZones ? instantOf(time, side) : storedTime(time));
   const shown = (time: Exact | null, side: Side) => time && formatInstant(instantOf(time, side));

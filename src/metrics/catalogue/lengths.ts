@@ -15,14 +15,14 @@ const deviation = ({ rows, column }: Input) =>
     }),
   );
 
-const RULES = [
+const DEFINITIONS = [
   ['MIN', 'The length of the shortest text.', 'VALUE >= 2', aggregated(sql.min)],
   ['MAX', 'The length of the longest text.', 'VALUE <= 80', aggregated(sql.max)],
   ['AVG', 'The mean length of the texts.', 'VALUE BETWEEN 5 AND 20', average],
   ['STDDEV', 'The sample standard deviation of the lengths of the texts.', 'VALUE < 10', deviation],
 ] as const;
 
-export const LENGTHS: readonly Metric[] = RULES.map(([suffix, summary, expectation, measure]) => ({
+export const LENGTHS: readonly Metric[] = DEFINITIONS.map(([suffix, summary, expectation, measure]) => ({
   name: `STRING_LENGTH_${suffix}`,
   summary,
   notes: 'Lengths are in code points. NULLs are skipped. With too few values the result is NULL.',

@@ -54,7 +54,7 @@ const percentageError = meanOf(
   }),
 );
 
-function determination({ rows, columns: [predicted = sql.NULL, actual = sql.NULL] }: Input): Measurement {
+function rSquared({ rows, columns: [predicted = sql.NULL, actual = sql.NULL] }: Input): Measurement {
   const square = squared(subtract(actual, predicted));
   const spread = variance(rows, sql.onlyIf(sql.isNotNull(predicted), actual));
   const errors = {
@@ -120,6 +120,6 @@ export const MODELS: readonly Metric[] = [
     'R_SQUARED',
     'The share of the variance that predictions explain: 1 at best, and NULL if there is none.',
     'VALUE > 0.8',
-    determination,
+    rSquared,
   ),
 ];

@@ -9,30 +9,30 @@ import { type Input, type Metric, NUMBERS, type Reading } from '../metric.js';
 import { scaledDeviation } from '../moments.js';
 import { windowed } from '../passes.js';
 
-const FEWEST_VALUES = 100;
+const MIN_VALUES = 100;
 
-type Facts<Name extends string> = Readonly<Record<Name, Expr>>;
+type RowFacts<Name extends string> = Readonly<Record<Name, Expr>>;
 
-/** A way to tell outliers. Rules with the same `facts` share a pass. */
-interface Rule<Name extends string> {
-  /** What to know of a row and its group. `value` is NULL where the column is NaN. */
-  facts(value: Expr, size: Expr, groups: readonly Expr[]): Facts<Name>;
+/** A method of finding outliers. Methods with the same `facts` share a pass. */
+interface OutlierMethod<Name extends string> {
+  /** The expressions that it needs for each row. `value` is NULL where the column is NaN. */
+  facts(value: Expr, size: Expr, groups: readonly Expr[]): RowFacts<Name>;
   /** Whether the group has any bounds: an infinity leaves none, nor do squares that a float cannot hold. */
-  isBounded(facts: Facts<Name | 'size'>): Expr;
-  isBeyond(facts: Facts<Name | 'size'>): Expr;
+  isBounded(facts: RowFacts<Name | 'size'>): Expr;
+  isBeyond(facts: RowFacts<Name | 'size'>): Expr;
 }
 
 type Quartiles = 'value' | 'q1' | 'q2' | 'q3';
 
 const times = (value: Expr, factor: number) => multiply(value, sql.number(exact(factor)));
 
-/** All are times four, which keeps exact numbers exact. */
-function quartiles(value: Expr, size: Expr, groups: readonly Expr[]): Facts<Quartiles> {
-  const place = sql.over(sql.aggregate('rowNumber', INTEGER), groups, [sql.ascending(value)]);
+/** The value and its group's quartiles, all multiplied by four so that exact numbers stay exact. */
+function quartiles(value: Expr, size: Expr, groups: readonly Expr[]): RowFacts<Quartiles> {
+  const rank = sql.over(sql.aggregate('rowNumber', INTEGER), groups, [sql.ascending(value)]);
   const lessOne = (count: Expr) => subtract(count, sql.integer(1));
   // A weighted sum of the two nearest values: MariaDB's MIN and MAX over a window take quadratic time.
   const quartile = (which: number) => {
-    const gap = abs(subtract(times(lessOne(place), 4), times(lessOne(size), which)));
+    const gap = abs(subtract(times(lessOne(rank), 4), times(lessOne(size), which)));
     const weights = [0, 1, 2, 3].map(
       (quarters) => [sql.compare('eq', gap, sql.integer(quarters)), sql.integer(4 - quarters)] as const,
     );
@@ -42,7 +42,10 @@ function quartiles(value: Expr, size: Expr, groups: readonly Expr[]): Facts<Quar
 }
 
 /** Each fence lies outside its quartile by `factor` times that quartile's distance from another. */
-function fences(factor: number, from: readonly [lower: Quartiles, upper: Quartiles]): Rule<Quartiles> {
+function fences(
+  factor: number,
+  from: readonly [lower: Quartiles, upper: Quartiles],
+): OutlierMethod<Quartiles> {
   const fence = (quartile: Expr, other: Expr) => add(quartile, times(subtract(quartile, other), factor));
   return {
     facts: quartiles,
@@ -55,10 +58,10 @@ function fences(factor: number, from: readonly [lower: Quartiles, upper: Quartil
   };
 }
 
-/** Deviations that add up to a number between these have squares that neither vanish nor overflow. */
+/** If the deviations add up to a number between these, their squares neither underflow nor overflow. */
 const [LEAST_TOTAL, GREATEST_TOTAL] = [sql.literal('1e-130', FLOAT), sql.literal('1e140', FLOAT)];
 
-function deviations(factor: number): Rule<'square' | 'squares' | 'total' | 'finite'> {
+function deviations(factor: number): OutlierMethod<'square' | 'squares' | 'total' | 'finite'> {
   return {
     facts(value, _, groups) {
       const deviation = scaledDeviation(value, groups);
@@ -82,17 +85,21 @@ function deviations(factor: number): Rule<'square' | 'squares' | 'total' | 'fini
   };
 }
 
-function outlierPair<Name extends string>(stem: string, where: string, rule: Rule<Name>): Metric[] {
+function outlierPair<Name extends string>(
+  stem: string,
+  where: string,
+  method: OutlierMethod<Name>,
+): Metric[] {
   const factsOf = ({ column, rows: { groups } }: Input) => {
     const value = unlessNaN(column);
     const size = sql.over(sql.count(value), groups);
-    return { ...rule.facts(value, size, groups), size, given: column };
+    return { ...method.facts(value, size, groups), size, given: column };
   };
-  const isOutlier = (facts: Facts<Name | 'size'>) =>
+  const isOutlier = (facts: RowFacts<Name | 'size'>) =>
     sql.and(
-      sql.compare('ge', facts.size, sql.integer(FEWEST_VALUES)),
-      rule.isBounded(facts),
-      rule.isBeyond(facts),
+      sql.compare('ge', facts.size, sql.integer(MIN_VALUES)),
+      method.isBounded(facts),
+      method.isBeyond(facts),
     );
   const passOf = (input: Input) => windowed<Name | 'size' | 'given'>(input.rows, factsOf(input));
   const measuring = (read: (outliers: Exact | null, all: Exact | null) => Reading) => (input: Input) => {
@@ -101,22 +108,22 @@ function outlierPair<Name extends string>(stem: string, where: string, rule: Rul
       outliers: sql.countWhere(isOutlier(facts)),
       all: sql.rowCount(),
       numbers: sql.max(facts.size),
-      bounded: sql.countWhere(rule.isBounded(facts)),
+      bounded: sql.countWhere(method.isBounded(facts)),
     };
     return scan(facts.rows, aggregates, ({ outliers, all, numbers, bounded }) => ({
       value: read(outliers, all).value ?? exact(0),
       warning:
-        numbers?.gte(FEWEST_VALUES) && !bounded?.gt(0)
+        numbers?.gte(MIN_VALUES) && !bounded?.gt(0)
           ? 'infinite or extreme values leave no bounds, so nothing counts as an outlier'
           : undefined,
     }));
   };
   const shared = {
-    notes: `NULL and NaN are skipped. With fewer than ${FEWEST_VALUES} values the result is 0, and a pass is a warning.`,
+    notes: `NULL and NaN are skipped. With fewer than ${MIN_VALUES} values the result is 0, and a pass is a warning.`,
     signature: { columns: 1, accepts: NUMBERS },
     judges(input: Input) {
       const { rows, given } = passOf(input);
-      return { rows: input.rows, values: { rows, column: given, needsNumbers: true, fewest: FEWEST_VALUES } };
+      return { rows: input.rows, values: { rows, column: given, needsNumbers: true, fewest: MIN_VALUES } };
     },
     failingRows: (input: Input) => isOutlier(factsOf(input)),
   } as const;

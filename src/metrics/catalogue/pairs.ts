@@ -5,21 +5,21 @@ import { counted, percent, scan } from '../measurement.js';
 import type { Accepts, Input, Metric } from '../metric.js';
 
 /** One test of a row, which gives both a COUNT and a PERCENT metric. */
-export interface Pair {
+export interface RowTest {
   readonly stem: string;
   /** Ends the sentence "Rows where ...". */
   readonly where: string;
   readonly column: string;
   readonly accepts?: Accepts;
   readonly notes?: string;
-  /** For the example, where the rows that it counts are no fault. */
+  /** The example's expectation, for a metric whose counted rows are not bad rows. */
   readonly expectation?: string;
-  /** By default, every value that is not NULL. */
+  /** What the metric judges: by default, every value that is not NULL. */
   readonly judges?: Metric['judges'];
   holds(column: Expr, input: Input): Expr;
 }
 
-export function pair(row: Pair): Metric[] {
+export function countAndPercent(row: RowTest): Metric[] {
   const { stem, where, column, accepts, notes, expectation, judges = everyValue, holds } = row;
   const signature = { columns: 1, accepts } as const;
   const failingRows = (input: Input) => holds(input.column, input);

@@ -11,7 +11,7 @@ import {
 } from '../../sql/text.js';
 import { BOOLEAN } from '../../sql/types.js';
 import { TEXTS } from '../metric.js';
-import { type Pair, pair } from './pairs.js';
+import { countAndPercent, type RowTest } from './pairs.js';
 
 const NUMBERS = monthNumbers('0?');
 const NAMES: Months = {
@@ -48,7 +48,7 @@ const LAYOUTS = [
 /** The texts that Snowflake reads as a date or a timestamp when it is given no format. */
 const TIME_TEXT = anyCase(` *(${LAYOUTS.join('|')}) *`);
 
-const PAIRS: readonly Pair[] = [
+const TESTS: readonly RowTest[] = [
   {
     stem: 'INVALID_JSON',
     where: 'the text is not one value of strict JSON (RFC 8259)',
@@ -76,4 +76,4 @@ const PAIRS: readonly Pair[] = [
   },
 ];
 
-export const PARSING = PAIRS.flatMap((row) => pair({ ...row, accepts: TEXTS }));
+export const PARSING = TESTS.flatMap((row) => countAndPercent({ ...row, accepts: TEXTS }));

@@ -1,12 +1,12 @@
 import { compare, integer, not, or } from '../../sql/build.js';
 import { everyNumber } from '../coverage.js';
 import { type Accepts, NUMBERS } from '../metric.js';
-import { type Pair, pair } from './pairs.js';
+import { countAndPercent, type RowTest } from './pairs.js';
 
 const BOOLEANS: Accepts = { kinds: ['boolean'], label: 'a Boolean' };
 
 /** NaN is above every number, and so outside every range. */
-const range = (stem: string, column: string, least: number, greatest: number): Pair => ({
+const range = (stem: string, column: string, least: number, greatest: number): RowTest => ({
   stem,
   where: `the number is below ${least}, above ${greatest} or NaN`,
   column,
@@ -14,7 +14,7 @@ const range = (stem: string, column: string, least: number, greatest: number): P
   holds: (value) => or(compare('lt', value, integer(least)), compare('gt', value, integer(greatest))),
 });
 
-const PAIRS: readonly Pair[] = [
+const TESTS: readonly RowTest[] = [
   {
     stem: 'NEGATIVE',
     where: 'the number is below 0',
@@ -39,4 +39,4 @@ const PAIRS: readonly Pair[] = [
   range('INVALID_PROBABILITY_RANGE', 'risk', 0, 1),
 ];
 
-export const RANGES = PAIRS.flatMap(pair);
+export const RANGES = TESTS.flatMap(countAndPercent);

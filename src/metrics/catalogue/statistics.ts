@@ -39,7 +39,7 @@ function everyRanked({ rows, column }: Input): Basis {
   return { ...everyNumber({ rows: values.rows, column: values.value }), rows };
 }
 
-function shape(fewest: number, formula: (moments: Moments, variance: number) => number) {
+function shapeStatistic(fewest: number, formula: (moments: Moments, variance: number) => number) {
   return ({ rows, column }: Input) =>
     moments(rows, column, (found) => {
       const { n, m2 } = found;
@@ -49,9 +49,9 @@ function shape(fewest: number, formula: (moments: Moments, variance: number) => 
     });
 }
 
-const skew = shape(3, ({ n, m3 }, s2) => ((n ** 2 / ((n - 1) * (n - 2))) * m3) / s2 ** 1.5);
+const skew = shapeStatistic(3, ({ n, m3 }, s2) => ((n ** 2 / ((n - 1) * (n - 2))) * m3) / s2 ** 1.5);
 
-const kurtosis = shape(
+const kurtosis = shapeStatistic(
   4,
   ({ n, m4 }, s2) =>
     (((n ** 2 * (n + 1)) / (n - 1)) * (m4 / s2 ** 2) - 3 * (n - 1) ** 2) / ((n - 2) * (n - 3)),
@@ -70,8 +70,8 @@ function geometricMean({ rows, column }: Input): Measurement {
   });
 }
 
-/** A sum this small beside its terms is rounding error. */
-const CANCELLED = 1e-12;
+/** A sum this small relative to its terms is rounding error. */
+const ROUNDING_ERROR = 1e-12;
 
 function harmonicMean({ rows, column }: Input): Measurement {
   const divisor = unlessZero(ifFinite(column));
@@ -85,7 +85,7 @@ function harmonicMean({ rows, column }: Input): Measurement {
   return scan(rows, aggregates, ({ all, finite, count, total, unsigned }) => {
     if (all?.gt(finite ?? 0) || unsigned?.isFinite() === false) return NOT_A_NUMBER;
     if (!count || !total || !unsigned) return { value: null, reason: 'the column has no value but 0' };
-    if (total.abs().lte(unsigned.times(CANCELLED)))
+    if (total.abs().lte(unsigned.times(ROUNDING_ERROR)))
       return { value: null, reason: 'the reciprocals add up to 0' };
     return rounded(divide(count, total).toNumber());
   });
@@ -98,8 +98,8 @@ function deviation(input: Input): Measurement {
   return { probes, finish: (values, now) => andThen(finish(values, now), squareRoot) };
 }
 
-/** Unless a rule says what it judges, its value is NULL without values and NaN with a NaN among them. */
-type Rule = readonly [
+/** A statistic with no `judges` must be NULL when there are no values, and NaN when one of them is NaN. */
+type Statistic = readonly [
   name: string,
   summary: string,
   expectation: string,
@@ -107,7 +107,7 @@ type Rule = readonly [
   judges?: Metric['judges'],
 ];
 
-const RULES: readonly Rule[] = [
+const DEFINITIONS: readonly Statistic[] = [
   ['MIN', 'The least value.', 'VALUE >= 0', aggregated(sql.min), everyNumber],
   ['MAX', 'The greatest value.', 'VALUE <= 10000', aggregated(sql.max)],
   ['SUM', 'The sum of the values, exact for exact types.', 'VALUE > 0', aggregated(sql.sum)],
@@ -131,7 +131,7 @@ const RULES: readonly Rule[] = [
   ['GEOMETRIC_MEAN', 'The geometric mean of the positive values.', 'VALUE BETWEEN 20 AND 80', geometricMean],
   ['HARMONIC_MEAN', 'The harmonic mean of the values other than 0.', 'VALUE BETWEEN 20 AND 80', harmonicMean],
   ...[20, 25, 40, 50, 60, 80, 95, 99].map(
-    (percent): Rule => [
+    (percent): Statistic => [
       `APPROX_QUANTILE_${percent}`,
       `The ${percent}th percentile, exact and interpolated as by PERCENTILE_CONT.`,
       'VALUE < 500',
@@ -141,7 +141,7 @@ const RULES: readonly Rule[] = [
   ),
 ];
 
-export const STATISTICS: readonly Metric[] = RULES.map(
+export const STATISTICS: readonly Metric[] = DEFINITIONS.map(
   ([name, summary, expectation, measure, judges = anyValue]) => ({
     name,
     summary,

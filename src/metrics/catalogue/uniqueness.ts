@@ -18,7 +18,7 @@ import { counted, percent, scan } from '../measurement.js';
 import type { Basis, Input, Measurement, Metric } from '../metric.js';
 import { firstValues, frequencies, projected, sorted } from '../passes.js';
 
-/** Enough to meet a repeat, unless the column has tens of millions of values or is laid out in order. */
+/** A sample this large finds a duplicate, unless the column is sorted or has tens of millions of values. */
 const SAMPLE = 10_000;
 
 const repeats = (copies: Expr) => countWhere(compare('gt', copies, integer(1)));
@@ -28,16 +28,16 @@ function duplicates({ rows, columns, column, countsDistinctFaster }: Input): Mea
   // Sorting text by a collation costs more than grouping it.
   const isPlain = ['integer', 'decimal'].includes(column.type.kind);
   const mayTest = countsDistinctFaster && isPlain && columns.length === 1 && rows.groups.length === 0;
-  return mayTest ? unlessKey(rows, column) : tallied(rows, columns);
+  return mayTest ? countIfNotUnique(rows, column) : countByGrouping(rows, columns);
 }
 
-function tallied(given: Rows, columns: readonly Expr[]): Measurement {
+function countByGrouping(given: Rows, columns: readonly Expr[]): Measurement {
   const { rows, copies } = frequencies(given, columns);
   return scan(rows, { repeated: repeats(copies) }, ({ repeated }) => counted(repeated));
 }
 
 /** Most columns that are checked for duplicates have none, and a count of distinct values shows that. */
-function unlessKey(rows: Rows, column: Expr): Measurement {
+function countIfNotUnique(rows: Rows, column: Expr): Measurement {
   const first = firstValues(rows, column, SAMPLE);
   const sample = frequencies(first.rows, [first.value]);
   return scan(
@@ -45,8 +45,8 @@ function unlessKey(rows: Rows, column: Expr): Measurement {
     { size: sum(sample.copies), repeated: repeats(sample.copies) },
     ({ size, repeated }) => {
       if (!size?.eq(SAMPLE)) return counted(repeated);
-      if (repeated?.gt(0)) return tallied(rows, [column]);
-      // In a pass of its own, as DISTINCT would keep the table's other aggregates from running in parallel.
+      if (repeated?.gt(0)) return countByGrouping(rows, [column]);
+      // DISTINCT gets its own pass, or it would keep the table's other aggregates from running in parallel.
       const { rows: all, value } = projected(rows, column);
       const counts = {
         total: rowCount(),
@@ -56,9 +56,9 @@ function unlessKey(rows: Rows, column: Expr): Measurement {
       return scan(all, counts, ({ total, values, distinct }) => {
         if (total && values && distinct?.eq(values))
           return { value: exact(total.minus(values).gt(1) ? 1 : 0) };
-        // So many values would spill out of a hash table.
+        // The values are sorted first, since so many would spill out of a hash table.
         const ordered = sorted(rows, column);
-        return tallied(ordered.rows, [ordered.value]);
+        return countByGrouping(ordered.rows, [ordered.value]);
       });
     },
   );
@@ -72,7 +72,7 @@ function everyDistinctValue({ rows, columns }: Input): Basis {
   return { rows, values: { rows: distinct.rows, column: distinct.value } };
 }
 
-/** The share of the values that have so many copies. */
+/** Measures the percentage of values whose number of copies passes a test. */
 function shareWith(test: (copies: Expr) => Expr) {
   return (input: Input) => {
     const { rows, value, copies } = frequencies(input.rows, input.columns);

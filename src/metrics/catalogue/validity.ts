@@ -8,7 +8,7 @@ import { isOrphan } from '../failing-rows.js';
 import { unlessNaN, unlessZero } from '../floats.js';
 import { counted, percent, scan } from '../measurement.js';
 import type { Basis, Input, Metric } from '../metric.js';
-import { type KeyedRows, keyTally } from '../passes.js';
+import { type KeyedRows, keyCounts } from '../passes.js';
 
 const isRefused = ({ predicate = NULL }: Input) => not(predicate);
 
@@ -52,11 +52,11 @@ export const VALIDITY: readonly Metric[] = [
     signature: { columns: 'several', reference: 'joined' },
     failingRows: (input) => isOrphan(...keysOf(input)),
     judges(input) {
-      const { rows, own } = keyTally(...keysOf(input));
+      const { rows, own } = keyCounts(...keysOf(input));
       return { rows: input.rows, values: { rows, column: unlessZero(own) } };
     },
     measure(input) {
-      const { rows, own, other } = keyTally(...keysOf(input));
+      const { rows, own, other } = keyCounts(...keysOf(input));
       const orphans = sum(onlyIf(compare('eq', other, integer(0)), own));
       return scan(rows, { orphans }, (values) => counted(values.orphans));
     },
