@@ -50,7 +50,7 @@ export function dateTrunc(unit: TimeUnit, time: Expr, zone: string): Expr {
     throw fault('unsupported', `Truncating to a ${unit} is not supported`);
   const truncated = (local: Expr) => call('truncate', NAIVE, [local], unit);
   if (time.type.kind !== 'zoned' || isDayOrLonger(unit)) return onWallClock(time, zone, truncated);
-  // Going back by the excess keeps apart the two hours that share a name when clocks go back.
+  // Subtracting the remainder keeps apart the two hours that have one local time when clocks go back.
   const local = asTime(time, 'naive', zone);
   return addSeconds(time, elapsed(local, truncated(local)));
 }
@@ -59,7 +59,7 @@ export function elapsed(from: Expr, to: Expr): Expr {
   return { ...quotient(subtract(epochMicros(to), epochMicros(from)), integer(1_000_000)), type: INTERVAL };
 }
 
-/** Counts the boundaries crossed, not the time that passed. */
+/** DATEDIFF counts the unit boundaries crossed, not the time that passed. */
 export function dateDiff(unit: TimeUnit, from: Expr, to: Expr, zone: string): Expr {
   const months = MONTHS[unit];
   const ordinal = (time: Expr) => {

@@ -60,9 +60,9 @@ export function convert(expr: Expr, type: SqlType, zone: string): Expr {
   if (isTextLiteral(expr)) return convert(readLiteral(expr.value, type), type, zone);
   if (isTime(from) && isTime(type)) return asTime(expr, type.kind, zone);
   if (from.kind === 'text' && isTime(type)) return readTime(expr, type, zone);
-  if (from.kind === 'boolean' && isNumber(type)) return either(expr, sql.integer(1), sql.integer(0));
+  if (from.kind === 'boolean' && isNumber(type)) return ifElse(expr, sql.integer(1), sql.integer(0));
   if (from.kind === 'boolean' && type.kind === 'text')
-    return either(expr, sql.text('true'), sql.text('false'));
+    return ifElse(expr, sql.text('true'), sql.text('false'));
   if (isNumber(from) && type.kind === 'boolean') return sql.compare('ne', expr, sql.integer(0));
   if (isNumber(type) && (isNumber(from) || from.kind === 'text')) return sql.cast(expr, type);
   // Floats and timestamps are left out: each engine spells them its own way.
@@ -71,33 +71,32 @@ export function convert(expr: Expr, type: SqlType, zone: string): Expr {
   throw fault('type', `${typeLabel(from)} cannot be converted to ${typeLabel(type)}`, { hint: from.note });
 }
 
-function either(condition: Expr, yes: Expr, no: Expr): Expr {
+function ifElse(condition: Expr, yes: Expr, no: Expr): Expr {
   return sql.choose(yes.type, [
     [condition, yes],
     [sql.not(condition), no],
   ]);
 }
 
-function latestKind(exprs: readonly Expr[]): SqlType {
-  return (
-    [types.ZONED, types.NAIVE].find(({ kind }) => exprs.some(({ type }) => type.kind === kind)) ?? types.DATE
-  );
+function commonTimeType(exprs: readonly Expr[]): SqlType {
+  const has = ({ kind }: SqlType) => exprs.some(({ type }) => type.kind === kind);
+  return [types.ZONED, types.NAIVE].find(has) ?? types.DATE;
 }
 
 function commonType(exprs: readonly Expr[]): SqlType {
   const typed = exprs.filter(({ type }) => type.kind !== 'unknown');
-  const firm = typed.filter(({ type }) => type.kind !== 'text');
-  const [first] = firm;
+  const nonText = typed.filter(({ type }) => type.kind !== 'text');
+  const [first] = nonText;
   if (!first) return typed.length > 0 ? types.TEXT : types.UNKNOWN;
-  if (firm.every(({ type }) => type.kind === first.type.kind) && !isNumber(first.type))
-    return (firm.find(({ type }) => type.holdsIntegers) ?? first).type;
-  if (firm.every(({ type }) => isTime(type))) return latestKind(firm);
-  if (firm.every(({ type }) => isNumber(type) || type.kind === 'boolean')) return widestNumber(firm);
-  const labels = [...new Set(firm.map(({ type }) => typeLabel(type)))];
+  if (nonText.every(({ type }) => type.kind === first.type.kind) && !isNumber(first.type))
+    return (nonText.find(({ type }) => type.holdsIntegers) ?? first).type;
+  if (nonText.every(({ type }) => isTime(type))) return commonTimeType(nonText);
+  if (nonText.every(({ type }) => isNumber(type) || type.kind === 'boolean')) return widestNumber(nonText);
+  const labels = [...new Set(nonText.map(({ type }) => typeLabel(type)))];
   throw fault('type', `${labels.join(' and ')} cannot be used together`);
 }
 
-/** Converts only where the engine would not do the same on its own. */
+/** Converts a value implicitly, but only where the engine would not do the same itself. */
 export function coerce(expr: Expr, type: SqlType, zone: string): Expr {
   if (expr.kind === 'literal' && expr.value === null) return sql.literal(null, types.plain(type));
   if (!isNumber(type) || expr.type.kind === 'unknown') return convert(expr, type, zone);
@@ -127,15 +126,19 @@ export function comparable(exprs: readonly Expr[], zone: string): Expr[] {
   }
   return exprs.map((expr) => {
     if (expr.type.kind === first.type.kind) return expr;
-    // With no offset it stays naive: a trip through the zone would move a time that a clock change skips.
+    // A literal with no offset stays naive: converting it would move a time that a clock change skips.
     const time = isTextLiteral(expr) ? readLiteral(expr.value, types.ZONED) : expr;
     // Every engine compares a date with a naive timestamp as that day's midnight.
     return coerce(time, first.type.kind === 'date' ? types.NAIVE : first.type, zone);
   });
 }
 
-/** A value where a function needs a number, a text, a time or a condition. */
-export function expect(expr: Expr, wanted: 'number' | 'text' | 'time' | 'boolean', zone: string): Expr {
+/** Coerces an argument to the number, text, time or condition that a function needs. */
+export function coerceArgument(
+  expr: Expr,
+  wanted: 'number' | 'text' | 'time' | 'boolean',
+  zone: string,
+): Expr {
   if (wanted === 'time') return isTime(expr.type) ? expr : coerce(expr, types.NAIVE, zone);
   if (wanted === 'number') return expr.type.kind === 'interval' ? expr : coerce(expr, types.DECIMAL, zone);
   return coerce(expr, wanted === 'text' ? types.TEXT : types.BOOLEAN, zone);

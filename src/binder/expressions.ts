@@ -6,18 +6,18 @@ import * as sql from '../sql/build.js';
 import type { Aggregate, Expr, Order } from '../sql/tree.js';
 import { BOOLEAN, INTERVAL, isTime, TEXT } from '../sql/types.js';
 import { dateAdd, secondsIn } from './calendar.js';
-import { bindType, comparable, convert, expect } from './convert.js';
+import { bindType, coerceArgument, comparable, convert } from './convert.js';
 import { caseOf } from './functions/conditional.js';
-import type { Parameter } from './functions/definition.js';
+import type { ParameterKind } from './functions/definition.js';
 import { argumentsOf, functionOf } from './functions/index.js';
-import { bounded } from './limits.js';
+import { checkSize } from './limits.js';
 import { applyOperator, compare, equalNull } from './operators.js';
 import { like, regexp } from './patterns.js';
 import { resolveColumn, type Scope } from './scope.js';
 import { tryConvert } from './try-convert.js';
 
-/** Gives faults that know no position the position of the syntax that was being bound. */
-export function at<Result>({ span }: Pick<Expression, 'span'>, bind: () => Result): Result {
+/** Runs `bind`, and gives this syntax's span to any error that has none. */
+export function withSpan<Result>({ span }: Pick<Expression, 'span'>, bind: () => Result): Result {
   try {
     return bind();
   } catch (error) {
@@ -25,14 +25,14 @@ export function at<Result>({ span }: Pick<Expression, 'span'>, bind: () => Resul
   }
 }
 
-export function bindExpression(syntax: Expression, scope: Scope, as: Parameter = 'any'): Expr {
-  return at(syntax, () => {
+export function bindExpression(syntax: Expression, scope: Scope, as: ParameterKind = 'any'): Expr {
+  return withSpan(syntax, () => {
     if (as === 'word')
       return syntax.kind === 'column'
         ? sql.text(syntax.parts.map(({ name }) => name).join('.'))
         : bind(syntax, scope);
-    const expr = bounded(bind(syntax, scope));
-    return as === 'any' ? expr : expect(expr, as, scope.environment.zone);
+    const expr = checkSize(bind(syntax, scope));
+    return as === 'any' ? expr : coerceArgument(expr, as, scope.environment.zone);
   });
 }
 
@@ -45,12 +45,12 @@ export function orderOf({ descending, nulls }: OrderItem, expr: Expr): Order {
 }
 
 function bind(syntax: Expression, scope: Scope): Expr {
-  const expr = bindAffirmed(syntax, scope);
+  const expr = bindWithoutNot(syntax, scope);
   if (!('negated' in syntax && syntax.negated)) return expr;
   return expr.kind === 'call' && expr.op === 'isNull' ? { ...expr, op: 'isNotNull' } : sql.not(expr);
 }
 
-function bindAffirmed(syntax: Expression, scope: Scope): Expr {
+function bindWithoutNot(syntax: Expression, scope: Scope): Expr {
   const { zone } = scope.environment;
   const value = (operand: Expression) => bindExpression(operand, scope);
   switch (syntax.kind) {
@@ -129,7 +129,7 @@ function bindBinary({ operator, left, right }: Binary, scope: Scope): Expr {
     : applyOperator(operator, operand, bindExpression(second, scope), zone);
 }
 
-/** Part by part, since months and days have no fixed number of seconds. */
+/** Adds an interval part by part, since months and days have no fixed number of seconds. */
 function shift(time: Expr, { parts }: Interval, sign: '+' | '-', zone: string): Expr {
   return parts.reduce(
     (shifted, { amount, unit }) => dateAdd(unit, sql.number(exact(amount).times(`${sign}1`)), shifted, zone),
@@ -182,7 +182,11 @@ function bindCall(call: Call, scope: Scope): Expr {
     partitionBy: call.over.partitionBy.map((key) => bindExpression(key, scope)),
     orderBy: call.over.orderBy.map((item) => orderOf(item, bindExpression(item.expression, scope))),
   };
-  const framed = (aggregate: Aggregate) => ({ ...aggregate, distinct: call.distinct || undefined, over });
+  const withClauses = (aggregate: Aggregate) => ({
+    ...aggregate,
+    distinct: call.distinct || undefined,
+    over,
+  });
   const [first = sql.NULL, second = sql.NULL, third = sql.NULL] = all;
-  return build([first, second, third], { zone: scope.environment.zone, all, framed });
+  return build([first, second, third], { zone: scope.environment.zone, all, withClauses });
 }

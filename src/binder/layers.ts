@@ -5,8 +5,8 @@ import { contains, isAggregate, isConstant, keyOf, mapOperands } from '../sql/wa
 
 // GROUP BY, QUALIFY and DISTINCT each become a subquery, which leaves only SQL that all engines read alike.
 
-/** A SELECT in the making: rows, and the expressions that are still to be computed from them. */
-export interface Draft {
+/** A partly bound SELECT: its rows, and the expressions that are still to be computed from them. */
+export interface PartialSelect {
   readonly from?: Relation;
   readonly where?: Expr;
   readonly having?: Expr;
@@ -16,20 +16,20 @@ export interface Draft {
   readonly orderBy: readonly Order[];
 }
 
-/** Computes the chosen parts of the draft's expressions in a subquery, and the rest from its columns. */
+/** Computes the chosen parts of the expressions in a subquery, and the rest from its columns. */
 function layer(
-  draft: Draft,
+  partial: PartialSelect,
   alias: string,
   inner: Omit<Select, 'kind' | 'items'>,
   isInner: (expr: Expr) => boolean,
-): Draft {
+): PartialSelect {
   const below = sql.lifter(alias);
   const lift = (expr: Expr): Expr => (isInner(expr) ? below.lift(expr) : mapOperands(expr, lift));
   const lifted = {
-    outputs: draft.outputs.map(lift),
-    orderBy: draft.orderBy.map((order) => ({ ...order, expr: lift(order.expr) })),
-    having: draft.having && lift(draft.having),
-    qualify: draft.qualify && lift(draft.qualify),
+    outputs: partial.outputs.map(lift),
+    orderBy: partial.orderBy.map((order) => ({ ...order, expr: lift(order.expr) })),
+    having: partial.having && lift(partial.having),
+    qualify: partial.qualify && lift(partial.qualify),
   };
   const computed = below.lifted();
   const query = sql.select(computed.length > 0 ? computed : [sql.integer(1)], inner);
@@ -38,11 +38,11 @@ function layer(
 
 /** `own` holds the columns of the query's own tables, which may be read only through a key or an aggregate. */
 export function grouped(
-  draft: Draft,
+  partial: PartialSelect,
   keys: readonly Expr[],
   own: ReadonlyMap<string, string>,
   alias: string,
-): Draft {
+): PartialSelect {
   const groupBy = keys.filter((key) => !isConstant(key));
   const keyKeys = new Set(groupBy.map(keyOf));
   const isInner = (expr: Expr) => {
@@ -54,23 +54,25 @@ export function grouped(
   // Constant keys make one group of all rows, but no group of none.
   const anyRow = sql.compare('gt', sql.rowCount(), sql.integer(0));
   const whole =
-    keys.length > 0 && groupBy.length === 0 ? { ...draft, having: sql.and(draft.having, anyRow) } : draft;
+    keys.length > 0 && groupBy.length === 0
+      ? { ...partial, having: sql.and(partial.having, anyRow) }
+      : partial;
   const { having, ...layered } = layer(
     whole,
     alias,
-    { from: draft.from, where: draft.where, groupBy },
+    { from: partial.from, where: partial.where, groupBy },
     isInner,
   );
-  // Without keys the draft is portable as it is, and may refer to an outer query, which a subquery in FROM may not.
-  return groupBy.length === 0 && draft.outputs.some((expr) => contains(expr, isAggregate))
+  // Without keys the SELECT is already portable, and may refer to an outer query, which a subquery in FROM may not.
+  return groupBy.length === 0 && partial.outputs.some((expr) => contains(expr, isAggregate))
     ? whole
     : { ...layered, where: having };
 }
 
-export function qualified(draft: Draft, alias: string): Draft {
-  const { from, where, having } = draft;
+export function qualified(partial: PartialSelect, alias: string): PartialSelect {
+  const { from, where, having } = partial;
   const { qualify, ...layered } = layer(
-    { ...draft, having: undefined },
+    { ...partial, having: undefined },
     alias,
     { from, where, having },
     () => true,
@@ -78,11 +80,11 @@ export function qualified(draft: Draft, alias: string): Draft {
   return { ...layered, where: qualify };
 }
 
-export function distinct(draft: Draft, alias: string): Draft {
-  const outputs = new Set(draft.outputs.map(keyOf));
-  if (draft.orderBy.some(({ expr }) => !outputs.has(keyOf(expr)))) {
+export function distinct(partial: PartialSelect, alias: string): PartialSelect {
+  const outputs = new Set(partial.outputs.map(keyOf));
+  if (partial.orderBy.some(({ expr }) => !outputs.has(keyOf(expr)))) {
     throw fault('type', 'With DISTINCT, ORDER BY can only use what is selected');
   }
-  const layered = qualified(draft, alias);
+  const layered = qualified(partial, alias);
   return { ...layered, groupBy: layered.outputs };
 }

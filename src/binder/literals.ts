@@ -6,7 +6,7 @@ import { extract, unitOf } from './calendar.js';
 import { functionOf } from './functions/index.js';
 import { regexp } from './patterns.js';
 
-// Faults in what is written out, which show without the types of any column.
+// Checks of literal patterns, units and lists, which need no column types.
 
 function wordOf(expression?: Expression): string | undefined {
   if (expression?.kind === 'column') return expression.parts.map(({ name }) => name).join('.');

@@ -11,9 +11,9 @@ import { bindCondition } from './expressions.js';
 import { findColumn, storedName } from './names.js';
 import { bindQuery, rootScope } from './queries.js';
 import { type Environment, scopeColumns, type TableSchema } from './scope.js';
-import { widthMisfit } from './signature.js';
+import { widthMismatch } from './signature.js';
 
-/** Where a table argument lives. */
+/** The connection that a table argument is on. */
 export interface Place extends Environment {
   readonly connection: string;
   readonly zoneIsDeclared: boolean;
@@ -21,14 +21,14 @@ export interface Place extends Environment {
 
 export interface PlacedTable extends TableSchema, Omit<TableFacts, 'layout'> {
   readonly place: Place;
-  /** As the user wrote it. */
+  /** The table's name as the user wrote it. */
   readonly label: string;
   /** Its schema and name, after its database if that is not the connection's own. */
   readonly fullName?: string;
   /** Its types were inferred from a data file. */
   readonly isFile?: boolean;
   readonly isSmall?: boolean;
-  /** Itself, or the tables under its view, where a policy limits which rows the login sees. */
+  /** The tables, this one or those under its view, in which a policy limits the rows that the login sees. */
   readonly restrictedTables?: readonly string[];
 }
 
@@ -36,16 +36,16 @@ export function rowsOf({ place, path, isSmall }: PlacedTable): Rows {
   return { connection: place.connection, from: { kind: 'table', path, isSmall }, groups: [] };
 }
 
-interface Argument {
+interface ColumnArgument {
   readonly name: string;
   readonly expr: Expr;
   readonly span: Span;
 }
 
-interface Operand {
+interface TableOperand {
   readonly place: Place;
   readonly rows: Rows;
-  readonly columns: readonly Argument[];
+  readonly columns: readonly ColumnArgument[];
   readonly isFile?: boolean;
 }
 
@@ -69,7 +69,7 @@ export function bindAssociation(
   };
   if (!use.lambda) return input;
 
-  // The parameter stands for the column whatever it is called, and hides any other of its name.
+  // The lambda's parameter means the measured column, and hides any other column of its name.
   const parameter = { name: storedName(use.lambda.parameter), expr: input.column };
   return {
     ...input,
@@ -77,7 +77,7 @@ export function bindAssociation(
   };
 }
 
-function tableOperand(table: PlacedTable, names: readonly Identifier[]): Operand {
+function tableOperand(table: PlacedTable, names: readonly Identifier[]): TableOperand {
   const { place, label, isFile } = table;
   const all = scopeColumns(table);
   return {
@@ -93,10 +93,10 @@ export function bindDirectCall(
   call: Call,
   queries: readonly { query: Query; place: Place }[],
 ): Input {
-  const [own, other] = queries.map(({ query: syntax, place }, index): Operand => {
+  const [own, other] = queries.map(({ query: syntax, place }, index): TableOperand => {
     const { query, columns } = bindQuery(syntax, rootScope(place));
-    const misfit = widthMisfit(metric, index, columns.length);
-    if (misfit) throw fault('type', misfit, { span: syntax.span });
+    const mismatch = widthMismatch(metric, index, columns.length);
+    if (mismatch) throw fault('type', mismatch, { span: syntax.span });
     return {
       place,
       rows: { connection: place.connection, from: { kind: 'derived', query, alias: 'argument' }, groups: [] },
@@ -113,7 +113,7 @@ export function bindDirectCall(
   return inputOf(metric, own, other);
 }
 
-function inputOf(metric: Metric, own: Operand, other?: Operand): Input {
+function inputOf(metric: Metric, own: TableOperand, other?: TableOperand): Input {
   if (metric.signature.reference === 'joined' && other && other.place.connection !== own.place.connection) {
     throw fault(
       'query',
@@ -137,12 +137,12 @@ function fileHint(column: string, type: SqlType, wanted: readonly TypeKind[]): s
 
 function sideOf(
   { name: metric, signature: { accepts } }: Metric,
-  { place, rows, columns, isFile }: Operand,
-  opposite?: Operand,
+  { place, rows, columns, isFile }: TableOperand,
+  opposite?: TableOperand,
 ): Side {
   const exprs = columns.map(({ name, expr, span }, index) => {
     const { type } = expr;
-    // A flag that is stored as an integer is a number for a metric of numbers, and beside another number.
+    // A Boolean stored as an integer counts as a number in a numeric metric, or when paired with a number.
     const beside = opposite ? opposite.columns.slice(index, index + 1) : columns;
     const isBesideNumber = beside.some((other) => isNumber(other.expr.type));
     const takesNumber = accepts?.kinds.includes('integer') ?? Boolean(opposite);

@@ -6,24 +6,24 @@ export interface Named {
   readonly name: string;
 }
 
-/** An identifier, or a name from elsewhere than a statement. */
-type Written = Pick<Identifier, 'name' | 'quoted'> & Partial<Identifier>;
+/** An identifier, or a name that comes from outside a statement. */
+type NameLike = Pick<Identifier, 'name' | 'quoted'> & Partial<Identifier>;
 
 const foldToLower = (name: string): string => name.toLowerCase();
 
-/** Equal for identifiers that Snowflake takes for one name. */
+/** A key that is equal for identifiers that Snowflake treats as one name. */
 export const canonical = ({ name, quoted }: Identifier): string => (quoted ? name : name.toUpperCase());
 
-/** The name that an identifier gives to something new. */
+/** The name under which a new table, column or alias is stored. */
 export const storedName = ({ name, quoted }: Identifier): string => (quoted ? name : name.toLowerCase());
 
 /** The heading of a column, as Snowflake would print it. */
 export const heading = (name: string): string =>
   /^[a-z_][a-z0-9_$]*$/.test(name) ? name.toUpperCase() : name;
 
-/** What an identifier can mean: the engine's own reading if that exists, else whatever differs only in case. */
+/** The items that an identifier can mean: those of the engine's own spelling, else those that differ only in case. */
 export function matches<Item extends Named>(
-  identifier: Written,
+  identifier: NameLike,
   items: readonly Item[],
   fold = foldToLower,
 ): Item[] {
@@ -36,7 +36,7 @@ export function matches<Item extends Named>(
 }
 
 export function find<Item extends Named>(
-  identifier: Written,
+  identifier: NameLike,
   items: readonly Item[],
   fold = foldToLower,
 ): Item | undefined {

@@ -7,7 +7,7 @@ import { addSeconds, asTime } from '../sql/time.js';
 import type { Expr } from '../sql/tree.js';
 import { INTERVAL, isTime, TEXT, typeLabel } from '../sql/types.js';
 import { dateAdd, dateDiff, elapsed } from './calendar.js';
-import { comparable, expect, unify } from './convert.js';
+import { coerceArgument, comparable, unify } from './convert.js';
 
 const COMPARATORS: Record<Comparison, Comparator> = {
   '=': 'eq',
@@ -20,10 +20,10 @@ const COMPARATORS: Record<Comparison, Comparator> = {
 
 export function compare(op: Comparator, left: Expr, right: Expr, zone: string): Expr {
   const [first = left, second = right] = comparable([left, right], zone);
-  // Dates or numbers that were left as text would be put in alphabetical order, and could pass by chance.
-  const doubt = first.type.note ?? second.type.note;
-  if (doubt && op !== 'eq' && op !== 'ne')
-    throw fault('type', 'This compares the order of a column that was read as text', { hint: doubt });
+  // Dates or numbers that were read as text would be compared alphabetically, and could pass by chance.
+  const note = first.type.note ?? second.type.note;
+  if (note && op !== 'eq' && op !== 'ne')
+    throw fault('type', 'This compares the order of a column that was read as text', { hint: note });
   return sql.compare(op, first, second);
 }
 
@@ -43,13 +43,16 @@ const ARITHMETIC = { '+': add, '-': subtract, '*': multiply, '/': quotient, '%':
 
 export function applyOperator(operator: Binary['operator'], left: Expr, right: Expr, zone: string): Expr {
   if (operator === '||')
-    return sql.call('concat', TEXT, [expect(left, 'text', zone), expect(right, 'text', zone)]);
+    return sql.call('concat', TEXT, [
+      coerceArgument(left, 'text', zone),
+      coerceArgument(right, 'text', zone),
+    ]);
   if (!isArithmetic(operator)) return compare(COMPARATORS[operator], left, right, zone);
   if (isTime(left.type) || isTime(right.type)) return timeArithmetic(operator, left, right, zone);
 
   const intervals = [left, right].filter(({ type }) => type.kind === 'interval').length;
   const asNumber = (expr: Expr) =>
-    expr.type.kind === 'interval' ? sql.asFloat(expr) : expect(expr, 'number', zone);
+    expr.type.kind === 'interval' ? sql.asFloat(expr) : coerceArgument(expr, 'number', zone);
   const result = ARITHMETIC[operator](asNumber(left), asNumber(right));
   const isRatio = operator === '/' && intervals === 2;
   return intervals > 0 && !isRatio ? { ...result, type: INTERVAL } : result;

@@ -23,7 +23,7 @@ export function like(value: Expr, pattern: Expr, escapeCharacter?: string): Call
   return call('like', BOOLEAN, [value, text(characters.join(''))]);
 }
 
-/** Engines differ on whether these reach beyond ASCII, and some lack the POSIX names. */
+/** Character classes are spelt out: engines differ on whether they reach beyond ASCII, and some lack POSIX names. */
 const CLASSES: Readonly<Record<string, string>> = {
   '\\d': '0-9',
   '\\w': 'A-Za-z0-9_',
@@ -50,7 +50,7 @@ function unportable(token: string): never {
   );
 }
 
-/** One character, escaped or not. `marks` stand for themselves here, but not on every engine. */
+/** Rewrites one character portably. `marks` are literal in this position, but not on every engine. */
 function portableCharacter(token: string, marks: string): string {
   if (/^\\[^tnrf\W]/.test(token)) return unportable(token);
   return token.length === 1 && marks.includes(token) ? `\\${token}` : token.replace(/^\\(?=\P{ASCII})/u, '');
@@ -71,14 +71,14 @@ function portableToken(token: string, dotMatchesAll: boolean): string {
   return portableCharacter(token, ']{}');
 }
 
-/** Only with the `u` flag does JavaScript read whole characters, and it then takes few escaped marks. */
+/** JavaScript reads whole code points only with the `u` flag, which rejects most escaped punctuation. */
 const inJavaScript = (pattern: string) =>
   new RegExp(
     pattern.replace(/\\(\W)/g, (_, mark: string) => `\\u{${mark.charCodeAt(0).toString(16)}}`),
     'u',
   );
 
-/** REGEXP and its kin, which match the whole text. */
+/** Binds REGEXP, RLIKE and REGEXP_LIKE, which match the whole text. */
 export function regexp(value: Expr, pattern: Expr, flags = ''): Expr {
   const unknownFlag = /[^cies]/.exec(flags)?.[0];
   if (unknownFlag)

@@ -5,9 +5,9 @@ import * as sql from '../sql/build.js';
 import type { Expr, Query, Select } from '../sql/tree.js';
 import { contains, isAggregate, isConstant, keyOf } from '../sql/walk.js';
 import { unify } from './convert.js';
-import { at, bindCondition, bindExpression, orderOf } from './expressions.js';
-import { type Draft, distinct, grouped, qualified } from './layers.js';
-import { bounded } from './limits.js';
+import { bindCondition, bindExpression, orderOf, withSpan } from './expressions.js';
+import { distinct, grouped, type PartialSelect, qualified } from './layers.js';
+import { checkSize } from './limits.js';
 import { canonical, find, heading, storedName } from './names.js';
 import { bindRelation, derive, renamed } from './relations.js';
 import {
@@ -19,8 +19,8 @@ import {
   type ScopeColumn,
 } from './scope.js';
 
-type Output = ScopeColumn & { readonly heading: string };
-type Tail = Pick<syntax.Query, 'orderBy' | 'limit' | 'offset'>;
+type OutputColumn = ScopeColumn & { readonly heading: string };
+type OrderAndLimit = Pick<syntax.Query, 'orderBy' | 'limit' | 'offset'>;
 
 /** `table` is read under its own name, which no alias in a subquery may hide. */
 export function rootScope(environment: Environment, columns: readonly ScopeColumn[] = [], table = ''): Scope {
@@ -31,8 +31,8 @@ export function rootScope(environment: Environment, columns: readonly ScopeColum
 
 export function bindQuery(query: syntax.Query, outer: Scope): BoundQuery {
   const bound = bindWithCommonTables(query, outer);
-  // Rows that are only listed repeat nothing, however many they are.
-  if (query.body.kind !== 'values') at(query, () => bounded(bound.query));
+  // A VALUES list repeats no subtree, so its size is not limited.
+  if (query.body.kind !== 'values') withSpan(query, () => checkSize(bound.query));
   return bound;
 }
 
@@ -48,17 +48,17 @@ function bindWithCommonTables(query: syntax.Query, outer: Scope): BoundQuery {
     scope = { ...scope, commonTables: [...scope.commonTables, table] };
   }
   const { body, orderBy, limit, offset } = query;
-  if (body.kind === 'selection') return at(query, () => bindSelect(body, query, scope));
+  if (body.kind === 'selection') return withSpan(query, () => bindSelect(body, query, scope));
   const bound = bindBody(body, scope);
   if (orderBy.length === 0 && limit === undefined && offset === undefined) return bound;
 
   const { from, columns } = derive(bound, scope);
-  const draft = {
+  const partial = {
     from,
     outputs: columns.map(({ expr }) => expr),
     orderBy: bindOrder(orderBy, columns, { ...scope, columns }),
   };
-  return { query: finish(draft, query), columns: bound.columns };
+  return { query: finish(partial, query), columns: bound.columns };
 }
 
 function bindBody(body: syntax.QueryBody, scope: Scope): BoundQuery {
@@ -66,15 +66,15 @@ function bindBody(body: syntax.QueryBody, scope: Scope): BoundQuery {
     case 'query':
       return bindQuery(body, scope);
     case 'selection':
-      return at(body, () => bindSelect(body, { orderBy: [] }, scope));
+      return withSpan(body, () => bindSelect(body, { orderBy: [] }, scope));
     case 'values':
-      return at(body, () => bindValues(body, scope));
+      return withSpan(body, () => bindValues(body, scope));
     case 'setOperation':
-      return at(body, () => bindSetOperation(body, scope));
+      return withSpan(body, () => bindSetOperation(body, scope));
   }
 }
 
-function bindSelect(select: syntax.Select, tail: Tail, outer: Scope): BoundQuery {
+function bindSelect(select: syntax.Select, tail: OrderAndLimit, outer: Scope): BoundQuery {
   const { from, columns } = select.from ? bindRelation(select.from, outer) : { from: undefined, columns: [] };
   const aliases: ScopeColumn[] = [];
   const scope: Scope = { ...outer, outer, columns, aliases };
@@ -87,7 +87,7 @@ function bindSelect(select: syntax.Select, tail: Tail, outer: Scope): BoundQuery
 
   const condition = (expression?: syntax.Expression) => expression && bindCondition(expression, scope);
   const keys = select.groupBy.map((key) => atOrdinal(key, outputs) ?? bindExpression(key, scope));
-  let draft: Draft = {
+  let partial: PartialSelect = {
     from,
     where: condition(select.where),
     having: condition(select.having),
@@ -95,23 +95,23 @@ function bindSelect(select: syntax.Select, tail: Tail, outer: Scope): BoundQuery
     outputs: outputs.map(({ expr }) => expr),
     orderBy: bindOrder(tail.orderBy, outputs, scope),
   };
-  if (keys.length > 0 || draft.having || draft.outputs.some((expr) => contains(expr, isAggregate))) {
+  if (keys.length > 0 || partial.having || partial.outputs.some((expr) => contains(expr, isAggregate))) {
     const own = new Map(columns.map(({ name, expr }) => [keyOf(expr), name]));
-    draft = grouped(draft, keys, own, scope.nextAlias());
+    partial = grouped(partial, keys, own, scope.nextAlias());
   }
-  if (draft.qualify) draft = qualified(draft, scope.nextAlias());
-  if (select.distinct) draft = distinct(draft, scope.nextAlias());
-  return { query: finish(draft, tail), columns: outputs.map(({ name, heading }) => ({ name, heading })) };
+  if (partial.qualify) partial = qualified(partial, scope.nextAlias());
+  if (select.distinct) partial = distinct(partial, scope.nextAlias());
+  return { query: finish(partial, tail), columns: outputs.map(({ name, heading }) => ({ name, heading })) };
 }
 
 function finish(
-  { from, where, groupBy, having, outputs, orderBy }: Draft,
-  { limit, offset }: Omit<Tail, 'orderBy'>,
+  { from, where, groupBy, having, outputs, orderBy }: PartialSelect,
+  { limit, offset }: Omit<OrderAndLimit, 'orderBy'>,
 ): Select {
   return sql.select(outputs, { from, where, groupBy, having, orderBy, limit, offset });
 }
 
-function bindItem({ expression, alias }: syntax.SelectItem, scope: Scope): Output {
+function bindItem({ expression, alias }: syntax.SelectItem, scope: Scope): OutputColumn {
   const expr = bindExpression(expression, scope);
   if (alias) return { expr, name: storedName(alias), heading: canonical(alias) };
   const name =
@@ -121,14 +121,14 @@ function bindItem({ expression, alias }: syntax.SelectItem, scope: Scope): Outpu
   return { expr, name, heading: heading(name) };
 }
 
-function expandStar({ table, span }: syntax.Star, columns: readonly ScopeColumn[]): Output[] {
+function expandStar({ table, span }: syntax.Star, columns: readonly ScopeColumn[]): OutputColumn[] {
   const chosen = columns.filter(isInTable(table));
   if (chosen.length === 0)
     throw fault('name', table ? `There is no table ${table.name} in FROM` : '* needs a FROM', { span });
   return chosen.map(({ name, expr }) => ({ name, expr, heading: heading(name) }));
 }
 
-/** `GROUP BY 1`. */
+/** Resolves a column given by its position, as in `GROUP BY 1`. */
 function atOrdinal(expression: syntax.Expression, outputs: readonly ScopeColumn[]): Expr | undefined {
   if (expression.kind !== 'number') return undefined;
   const output = outputs[Number(expression.value) - 1];
@@ -194,7 +194,7 @@ function aligned(selects: readonly Select[], { environment }: Scope): Select[] {
     ...select,
     items: columns.map(({ exprs, type }, index) => {
       const expr = exprs[row] ?? sql.NULL;
-      // The first select stands for the types of the whole.
+      // The column types of a set operation are read from its first SELECT.
       return {
         name: sql.columnName(index),
         expr: row === 0 && expr.type.kind !== type.kind ? widened(expr, type) : expr,

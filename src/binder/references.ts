@@ -12,7 +12,7 @@ import { descendants } from '../parser/index.js';
 import { matches, storedName } from './names.js';
 import { isMetricCall, queriesOf } from './signature.js';
 
-// What has to be looked up or measured before a statement can be bound.
+// Finds the tables and metric calls that must be looked up or measured before a statement can be bound.
 
 const isWithin = (inner: Span, outer: Span) =>
   inner.start.offset >= outer.start.offset && inner.end.offset <= outer.end.offset;
@@ -21,7 +21,7 @@ export function metricCallsIn(root: Statement | Query): Call[] {
   return [...descendants(root)].filter((node) => node.kind === 'call').filter(isMetricCall);
 }
 
-/** The queries of a direct call. They are measured apart, so each takes along the common tables that it uses. */
+/** The queries of a direct call. Each is measured separately, so it gets a copy of the common tables that it uses. */
 export function standaloneQueries(call: Call, root: Query): Query[] {
   const visible = [...descendants(root)]
     .filter((node) => node.kind === 'query')

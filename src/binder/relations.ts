@@ -63,7 +63,7 @@ function bindTable({ name }: TableRelation, scope: Scope): BoundRelation {
     last && name.kind === 'name' && name.parts.length === 1
       ? matches(last, scope.commonTables).at(-1)
       : undefined;
-  // Written out in place: SQL Server allows no WITH inside a subquery.
+  // A common table is inlined, since SQL Server allows no WITH inside a subquery.
   if (common) return derive(common, scope, table);
   const schema = scope.environment.table(name);
   const alias = scope.nextAlias();

@@ -18,7 +18,7 @@ export interface TableSchema {
   readonly columns: readonly { readonly name: string; readonly type: SqlType }[];
 }
 
-/** What binding needs from the world, looked up beforehand. */
+/** The time zone, tables and metric values that binding needs, looked up beforehand. */
 export interface Environment {
   readonly zone: string;
   table(name: TableName): TableSchema;
@@ -32,13 +32,13 @@ export interface ScopeColumn {
   readonly expr: Expr;
   /** The name or alias of its table. */
   readonly table?: string;
-  /** Merged by USING: it is reached only through its table. */
+  /** USING merged this column, so only a qualified name reaches it. */
   readonly isHidden?: boolean;
 }
 
 export interface BoundQuery {
   readonly query: Query;
-  /** What later SQL calls each column, and what a report prints above it. */
+  /** Each column's name in SQL, and its heading in a report. */
   readonly columns: readonly { readonly name: string; readonly heading: string }[];
 }
 
@@ -51,7 +51,7 @@ export interface Scope {
   readonly outer?: Scope;
   readonly commonTables: readonly (BoundQuery & { readonly name: string })[];
   nextAlias(): string;
-  /** Here so that expressions and queries, which hold each other, need not import each other. */
+  /** Passed in the scope so that expressions.ts and queries.ts need not import each other. */
   bindQuery(query: QuerySyntax, outer: Scope): BoundQuery;
 }
 

@@ -17,7 +17,7 @@ import { MAX_GROUPS } from '../sql/probe.js';
 import { argumentsOf, FUNCTIONS } from './functions/index.js';
 import { canonical } from './names.js';
 
-// What can be said against the use of a metric without asking a database.
+// Checks the use of a metric against its signature, with no database.
 
 const SYSTEM_PREFIX = /^(SNOWFLAKE\.)?CORE\./;
 
@@ -25,7 +25,7 @@ const fullName = (parts: readonly Identifier[]) => parts.map(({ name }) => name.
 
 export const isSystemName = (parts: readonly Identifier[]): boolean => SYSTEM_PREFIX.test(fullName(parts));
 
-/** A system metric. `others` are more names that may have been meant. */
+/** Looks up a system metric. `others` are offered too when the name is misspelt. */
 export function metricNamed(parts: readonly Identifier[], others: readonly Metric[] = []): Metric {
   const name = fullName(parts).replace(SYSTEM_PREFIX, '');
   const metric = METRICS.get(name);
@@ -63,7 +63,7 @@ function fitsColumns(columns: Signature['columns'], count: number): boolean {
   return columns === 'several' ? count > 0 : count === columns;
 }
 
-/** With `isDrop`, the lambda may be left out. */
+/** Checks the arguments of `ON (...)`. With `isDrop`, the lambda may be left out. */
 export function checkUse(metric: Metric, use: MetricUse, isDrop = false): Diagnostic[] {
   const { name, signature } = metric;
   const { columns, reference, lambda, span } = use;
@@ -81,14 +81,14 @@ export function checkUse(metric: Metric, use: MetricUse, isDrop = false): Diagno
 export function checkClauses(metric: Metric, { metric: use, filter, grouping }: Association): Diagnostic[] {
   const { name, signature } = metric;
   const isAboutTable = use.columns.length === 0 && metric !== ROW_COUNT;
-  const objection = signature.reference
+  const restriction = signature.reference
     ? 'takes a reference table'
     : isAboutTable && 'ON () is about the whole table';
 
   const hint = isAboutTable ? undefined : 'Measure a view of the rows instead.';
   const found = Object.entries({ FILTER: filter, 'WITHIN GROUP': grouping }).flatMap(([clause, node]) =>
-    node && objection
-      ? misuse(`${name} ${objection}, so it cannot be used with ${clause}`, node.span, hint)
+    node && restriction
+      ? misuse(`${name} ${restriction}, so it cannot be used with ${clause}`, node.span, hint)
       : [],
   );
   if (grouping?.limit !== undefined && (grouping.limit < 1 || grouping.limit > MAX_GROUPS))
@@ -137,13 +137,13 @@ export function checkCall(metric: Metric, call: Call): Diagnostic[] {
     ];
   return queries.flatMap(({ body, span }, index) => {
     if (body.kind !== 'selection' || body.items.some(({ kind }) => kind === 'star')) return [];
-    const message = widthMisfit(metric, index, body.items.length);
+    const message = widthMismatch(metric, index, body.items.length);
     return message ? misuse(message, span) : [];
   });
 }
 
-/** Of a direct call's first or second query. A metric of no columns takes any. */
-export function widthMisfit({ name, signature }: Metric, index: number, width: number): string | undefined {
+/** The error, if a direct call's query has the wrong number of columns. A metric of no columns takes any number. */
+export function widthMismatch({ name, signature }: Metric, index: number, width: number): string | undefined {
   const columns = (index > 0 && signature.referenceColumns) || signature.columns;
   if (columns === 0 || fitsColumns(columns, width)) return undefined;
   const wanted = typeof columns === 'number' && columns > 1 ? `${columns} columns` : 'a single column';

@@ -8,7 +8,7 @@ import { convert, FALSE_TEXTS, TRUE_TEXTS } from './convert.js';
 
 // Some engines have no cast that cannot fail, and the others' are lax each in its own way. So the text is tested first.
 
-const MOST_DIGITS = 38;
+const MAX_DIGITS = 38;
 
 const HOUR = '([01][0-9]|2[0-3])';
 const OFFSET = `( ?(Z|UTC|[-+]${HOUR}(:?[0-5][0-9])?))?`;
@@ -29,12 +29,12 @@ function tryBoolean(text: Expr, type: SqlType): Expr {
 }
 
 function tryExact(text: Expr, type: SqlType): Expr {
-  const { precision = MOST_DIGITS, scale = 0 } = type;
+  const { precision = MAX_DIGITS, scale = 0 } = type;
   const sizeOf = (value: Expr) => sql.call('abs', value.type, [value]);
   const size = sizeOf(numeralValue(text));
   const limit = sql.number(exact(`1e${precision - scale}`));
   const value = sql.cast(trimmed(text), type);
-  if (precision === MOST_DIGITS) return sql.onlyIf(sql.compare('lt', size, sql.asFloat(limit)), value);
+  if (precision === MAX_DIGITS) return sql.onlyIf(sql.compare('lt', size, sql.asFloat(limit)), value);
   // A float cannot tell what rounds up to the limit. An exact type with one more digit can.
   const rounded = sql.cast(trimmed(text), { ...type, precision: precision + 1 });
   return sql.onlyIf(

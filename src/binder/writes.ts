@@ -5,19 +5,19 @@ import type { Expr, Select } from '../sql/tree.js';
 import { isNumber, type SqlType } from '../sql/types.js';
 import type { ColumnDefinition, Write } from '../sql/writes.js';
 import { bindType, coerce, convert } from './convert.js';
-import { at, bindCondition, bindExpression } from './expressions.js';
+import { bindCondition, bindExpression, withSpan } from './expressions.js';
 import { findColumn, storedName } from './names.js';
 import { bindQuery, rootScope, selectAll } from './queries.js';
 import { renamed } from './relations.js';
 import { type Environment, type Scope, scopeColumns, type TableSchema } from './scope.js';
 
-/** A value on its way into a column. Types that only the engine knows are left to the engine. */
+/** Coerces a value to the type of its target column. Types that only the engine knows are left to the engine. */
 function stored(expr: Expr, type: SqlType, zone: string): Expr {
   return type.kind === 'other' ? expr : coerce(expr, isNumber(type) ? { kind: type.kind } : type, zone);
 }
 
 function bindStored(value: syntax.Expression, type: SqlType, scope: Scope): Expr {
-  return at(value, () => stored(bindExpression(value, scope), type, scope.environment.zone));
+  return withSpan(value, () => stored(bindExpression(value, scope), type, scope.environment.zone));
 }
 
 function requireWidth(given: number, wanted: number, { span }: Pick<syntax.Query, 'span'>): void {

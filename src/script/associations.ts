@@ -37,7 +37,7 @@ export class Associations {
     return [...this.byKey.values()];
   }
 
-  /** Adding one again changes nothing, except that new expectations join it. */
+  /** Adding an existing association only adds its new expectations and properties. */
   add(target: Target, association: Association, site: Site): void {
     const metric = metricAt(association.metric.name.parts, site);
     const added = {
@@ -59,14 +59,14 @@ export class Associations {
   }
 
   drop(target: Target, use: MetricUse, site: Site): void {
-    if (target.ifExists && this.meantBy(target, use, site).length === 0) return;
+    if (target.ifExists && this.matching(target, use, site).length === 0) return;
     for (const check of this.find(target, use, site)) {
       this.byKey.delete(checkKey(check));
-      this.tellOtherSpellings(check, true);
+      this.updateOtherSpellings(check, true);
     }
   }
 
-  private tellOtherSpellings(check: Check, isEnded: boolean): void {
+  private updateOtherSpellings(check: Check, isEnded: boolean): void {
     for (const [key, other] of this.byKey) {
       const hasSpelling = other.spelling ?? check.spelling;
       if (key === checkKey(check) || !hasSpelling || foldedKey(other) !== foldedKey(check)) continue;
@@ -77,31 +77,31 @@ export class Associations {
 
   /** OR REPLACE keeps the associations of the metric that it replaces, so they have to fit the new one. */
   replaceMetric(old: Metric, metric: Metric): void {
-    const misfit = this.all.find(
+    const mismatch = this.all.find(
       (check) => check.metric === old && checkUse(metric, check.association.metric).length > 0,
     );
-    if (misfit) {
-      const use = `${old.name} ON (${formatArguments(misfit.association.metric)})`;
-      const message = `${use} is still on ${tableLabel(misfit.target.name)}, and does not fit these arguments`;
+    if (mismatch) {
+      const use = `${old.name} ON (${formatArguments(mismatch.association.metric)})`;
+      const message = `${use} is still on ${tableLabel(mismatch.target.name)}, and does not fit these arguments`;
       throw fault('signature', message, { hint: 'Drop that association first.' });
     }
     for (const [key, check] of this.byKey)
       if (check.metric === old) this.byKey.set(key, { ...check, metric });
   }
 
-  /** Drops those on tables whose key starts so, and tells how many. */
+  /** Drops the associations of tables whose key has this prefix, and returns their number. */
   dropUnder(prefix: readonly string[]): number {
     const isUnder = ({ target, site }: Check) =>
       prefix.every((part, index) => tableKey(target.name, site)[index] === part);
     return [...this.byKey].filter(([key, check]) => isUnder(check) && this.byKey.delete(key)).length;
   }
 
-  /** IF EXISTS excuses nothing here: an expectation that joined no association would never be graded. */
+  /** MODIFY needs its association even with IF EXISTS, or an added expectation would silently never be graded. */
   modify(target: Target, use: MetricUse, change: Change, site: Site): void {
     for (const check of this.find(target, use, site)) {
       this.replace(check, changed(check, change));
       if (change.kind === 'suspend' || change.kind === 'resume')
-        this.tellOtherSpellings(check, change.kind === 'suspend');
+        this.updateOtherSpellings(check, change.kind === 'suspend');
     }
   }
 
@@ -114,7 +114,7 @@ export class Associations {
       );
   }
 
-  private meantBy(target: Target, use: MetricUse, site: Site): Check[] {
+  private matching(target: Target, use: MetricUse, site: Site): Check[] {
     const metric = metricAt(use.name.parts, site);
     const key = useKey(metric, target, use, site);
     const found = this.all.filter(
@@ -130,9 +130,9 @@ export class Associations {
     return exact.length > 0 ? exact : found;
   }
 
-  /** One association, or several spellings of it. */
+  /** Finds exactly one association, which may have several spellings, or throws. */
   private find(target: Target, use: MetricUse, site: Site): Check[] {
-    const found = this.meantBy(target, use, site);
+    const found = this.matching(target, use, site);
     if (new Set(found.map(foldedKey)).size === 1) return found;
 
     const named = `${metricAt(use.name.parts, site).name} ON (${formatArguments(use)})`;

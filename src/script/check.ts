@@ -22,17 +22,17 @@ export interface Check {
   readonly association: Association;
   readonly site: Site;
   readonly isSuspended: boolean;
-  /** The association on a schema that it comes from. */
+  /** The association on a schema that this check was expanded from. */
   readonly origin?: Check;
-  /** Tells it from an earlier check whose names differ only in case: on some engines they are other names. */
+  /** Distinguishes this check from an earlier one whose names differ only in case, which matters on some engines. */
   readonly spelling?: string;
-  /** Other spellings of it that were dropped or suspended. It goes with one that turns out to be the same. */
+  /** Other spellings of this check that were dropped or suspended. If one proves to be the same check, this ends too. */
   readonly endedSpellings?: readonly Check[];
-  /** Of a table that its schema held at an earlier run, and holds no more. */
+  /** Set when the check's table was in its schema at an earlier run, and is now missing. */
   readonly missing?: Member;
 }
 
-/** What DROP and MODIFY name, less the lambda, which they may leave out. */
+/** The key by which DROP and MODIFY find an association. It omits the lambda, as they may. */
 export function useKey(
   metric: Metric,
   target: Target,
@@ -48,7 +48,7 @@ export function useKey(
   ]);
 }
 
-/** What tells one association from another. Stored ids derive from it, so it holds text, not syntax trees. */
+/** The unique key of an association. Stored ids derive from it, so it holds text, not syntax trees. */
 export function checkKey({ metric, target, association, site, spelling }: Check): string {
   const { metric: use, filter, grouping } = association;
   const lambda = use.lambda && [canonical(use.lambda.parameter), canonicalText(use.lambda.body)];
@@ -61,7 +61,7 @@ export function checkKey({ metric, target, association, site, spelling }: Check)
   ]);
 }
 
-/** Equal for checks that Snowflake takes for one. */
+/** A key that is equal for checks that Snowflake treats as one. */
 export const foldedKey = (check: Check): string => checkKey({ ...check, spelling: undefined });
 
 /** The names of a table, and of the columns that some clauses use, in the case in which an engine would look for them. */
@@ -82,7 +82,7 @@ export function spellingOfCheck({ target, site, association: { metric, filter, g
   return spellingOf(target.name, site, metric, filter, grouping);
 }
 
-/** Equal for expressions that differ only in layout and in the case of their names. */
+/** A text that is equal for expressions that differ only in layout and in the case of their names. */
 export function canonicalText(expression: Expression): string {
   const folded = JSON.stringify(expression, (_, node) =>
     node?.kind === 'identifier' ? { ...node, name: canonical(node), quoted: true } : node,
@@ -106,14 +106,14 @@ export function describeCheck({ metric, target, association: { metric: use, filt
   };
 }
 
-/** In place of the table's name, in an association on a whole schema. */
+/** The table name of an association on a whole schema. */
 export const EVERY_TABLE = '*';
 
 export const isOnSchema = ({ target }: Check): boolean => target.type === 'SCHEMA';
 
 export const SENSITIVITIES: readonly Sensitivity[] = ['low', 'medium', 'high'];
 
-/** Undefined unless ANOMALY_DETECTION is on. */
+/** The association's SENSITIVITY, or undefined unless ANOMALY_DETECTION is on. */
 export function sensitivityOf({ properties }: Association): Sensitivity | undefined {
   const setting = (wanted: string) => properties.findLast(({ name }) => name === wanted)?.value;
   if (setting('ANOMALY_DETECTION') !== true) return undefined;

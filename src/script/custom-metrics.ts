@@ -11,7 +11,7 @@ import type { Identifier, ManageMetric, TableParameter } from '../parser/index.j
 import { column, NULL } from '../sql/build.js';
 import { namespaceKey, qualify, type Site } from './site.js';
 
-/** A name finds a metric by as many parts as both have; of several, the one in the namespace in use. */
+/** Finds a custom metric by the name parts that both have. Of several, it takes the one in the current namespace. */
 export function findCustom(
   parts: readonly Identifier[],
   { metrics = [], namespace }: Site,
@@ -42,14 +42,14 @@ export function define(definition: Definition, site: Site): CustomMetric {
   return customMetric({ ...definition, origin }, namespaceKey(qualify(name, site)));
 }
 
-/** A body's names mean what they did at its CREATE. With no USE before that, the namespace is its user's. */
+/** A body's names resolve as they did at its CREATE. With no USE before that, they resolve where it is used. */
 export function siteOfBody({ origin }: CustomMetric, user: Site): Site {
   const hasNamespace = origin && namespaceKey(origin.namespace).some(Boolean);
   return { ...user, file: origin?.file, namespace: hasNamespace ? origin.namespace : user.namespace };
 }
 
 /** Binds a body to the columns that it declares, which shows its mistakes with no database. */
-export function tryOut(metric: CustomMetric): void {
+export function checkBody(metric: CustomMetric): void {
   const [own, reference] = metric.statement.parameters.map((parameter): Side => {
     const columns = parameter.columns.map(({ name, type }) => column(name.name, bindType(type)));
     const rows = {
@@ -75,7 +75,7 @@ const typesOf = ({ columns }: TableParameter) => columns.map(({ type }) => type.
 export const signatureOf = ({ statement }: CustomMetric): string =>
   statement.parameters.map((parameter) => `TABLE(${typesOf(parameter)})`).join(', ');
 
-/** What SHOW and DESCRIBE print, under Snowflake's headings. */
+/** The result of SHOW or DESCRIBE, under Snowflake's headings. */
 export function listing(statement: ManageMetric, site: Site): QueryResult | undefined {
   if (statement.action === 'DROP') return undefined;
   if (statement.action === 'SHOW') {

@@ -15,7 +15,7 @@ const refusal = (message: string, { span }: AstNode, hint?: string) => [
   diagnostic('unsupported', message, { span, hint }),
 ];
 
-/** Every fault that a statement, or a part of it, shows by itself, with no database. */
+/** Finds the errors and warnings in a statement, or in a part of it, that need no database. */
 export function inspect(root: AstNode, statement: Statement, site: Site): Diagnostic[] {
   const found: Diagnostic[] = [];
   const visit = (node: AstNode) => {
@@ -26,7 +26,7 @@ export function inspect(root: AstNode, statement: Statement, site: Site): Diagno
       found.push(...diagnosticsOf(error, { span: node.span }));
       return;
     }
-    // An expectation has a language of its own.
+    // `checkExpectation` has already checked everything inside an expectation.
     if (node.kind !== 'expectation') children(node).forEach(visit);
   };
   visit(root);

@@ -1,23 +1,23 @@
 import { type Diagnostic, DmfError, diagnosticsOf, isError } from '../core/diagnostic.js';
 import type { Source } from '../core/span.js';
 import { descendants, parse, parseBody, type Query, type Statement } from '../parser/index.js';
-import { define, tryOut } from './custom-metrics.js';
+import { checkBody, define } from './custom-metrics.js';
 import { inspect } from './inspect.js';
 import type { Site } from './site.js';
-import { ScriptState, type Step } from './state.js';
-import { accountNotice, borrowedNamespaces, idleSensitivity } from './warnings.js';
+import { ScriptState, type ScriptStep } from './state.js';
+import { accountNotice, inheritedNamespaces, unusedSensitivity } from './warnings.js';
 
 export interface Script {
-  readonly steps: readonly (Step & { readonly site: Site })[];
-  /** As it will be once every statement has run. */
+  readonly steps: readonly (ScriptStep & { readonly site: Site })[];
+  /** The state after every statement has run. */
   readonly outcome: ScriptState;
   readonly diagnostics: readonly Diagnostic[];
 }
 
-/** Throws what is wrong with a statement, beyond what its own text shows. */
+/** A caller's extra check of each statement, which throws to refuse it. */
 type Guard = (statement: Statement, site: Site) => void;
 
-const LOOK_BACK: readonly Statement['kind'][] = [
+const DEPEND_ON_EARLIER: readonly Statement['kind'][] = [
   'dropMetrics',
   'modifyMetric',
   'manageMetric',
@@ -29,13 +29,13 @@ export function prepare(sources: readonly Source[], start: ScriptState, guard?: 
   const outcome = start.copy();
   const steps: Script['steps'][number][] = [];
   const diagnostics: Diagnostic[] = [];
-  let hasGaps = false;
+  let hasUnreadable = false;
   const unread: string[] = [];
 
   for (const { text, file } of sources) {
     const parsed = parse(text, { file });
     const found: Diagnostic[] = [...parsed.diagnostics];
-    hasGaps ||= found.some(isError);
+    hasUnreadable ||= found.some(isError);
     if (found.some(isError)) unread.push(...unreadMetrics(text, parsed.statements));
     for (const statement of parsed.statements) {
       if (unread.length > 0 && metricsIn(statement).some((name = '') => unread.includes(name))) continue;
@@ -46,16 +46,17 @@ export function prepare(sources: readonly Source[], start: ScriptState, guard?: 
       const own = inspect(statement, statement, site);
       // A metric is defined even if its body is wrong, or each of its uses would be reported too.
       found.push(...[...faults, ...own].map((fault) => ({ ...fault, file })));
-      hasGaps ||= own.some(isError);
+      hasUnreadable ||= own.some(isError);
       if (own.some(isError)) continue;
       try {
         found.push(...outcome.apply(step));
         guard?.(statement, step.site);
       } catch (error) {
         if (!(error instanceof DmfError)) throw error;
-        // After a statement that could not be read, what this one looks for may only seem to be missing or in its way.
-        if (hasGaps && error.code === 'signature' && LOOK_BACK.includes(statement.kind)) continue;
-        // What is wrong with an option is not the statement's fault.
+        // After an unreadable statement, a missing or duplicate association or metric may be a false error.
+        if (hasUnreadable && error.code === 'signature' && DEPEND_ON_EARLIER.includes(statement.kind))
+          continue;
+        // An error in an option is not given the statement's position.
         found.push(...diagnosticsOf(error, error.code === 'usage' ? {} : { file, span: statement.span }));
       }
     }
@@ -64,14 +65,14 @@ export function prepare(sources: readonly Source[], start: ScriptState, guard?: 
     );
   }
   const known = new Set(start.associations.all);
-  const idle = outcome.associations.all.filter((check) => !known.has(check)).flatMap(idleSensitivity);
+  const unused = outcome.associations.all.filter((check) => !known.has(check)).flatMap(unusedSensitivity);
   return {
     steps,
     outcome,
     diagnostics: [
       ...withoutRepeats(diagnostics),
-      ...idle,
-      ...borrowedNamespaces(steps),
+      ...unused,
+      ...inheritedNamespaces(steps),
       ...accountNotice(steps),
     ],
   };
@@ -100,7 +101,7 @@ function bodyOf(statement: Statement, source: string, site: Site): { body?: Quer
   const faults = body ? inspect(body, statement, site) : diagnostics;
   if (faults.length > 0 || inspect(statement, statement, site).length > 0) return { body, faults };
   try {
-    tryOut(define({ statement, body }, site));
+    checkBody(define({ statement, body }, site));
     return { body, faults };
   } catch (error) {
     if (!(error instanceof DmfError)) throw error;
@@ -109,7 +110,7 @@ function bodyOf(statement: Statement, source: string, site: Site): { body?: Quer
   }
 }
 
-/** Twenty writes to a read-only server, or twenty checks on a connection that is set up wrongly, are one mistake. */
+/** Reports a read-only, usage or config error once, however many statements it affects. */
 function withoutRepeats(diagnostics: readonly Diagnostic[]): Diagnostic[] {
   const said = new Set<string>();
   return diagnostics.filter(({ code, message }) => {

@@ -6,7 +6,7 @@ import { metricAt } from './custom-metrics.js';
 import type { Site } from './site.js';
 import { argumentsOf, placedAt, SCAN, tableCalled } from './table-functions.js';
 
-/** The association that a scan's arguments spell out. */
+/** Builds the check that the arguments of SYSTEM$DATA_METRIC_SCAN describe. */
 export function scannedCheck(call: FunctionRelation, site: Site): Check {
   const {
     REF_ENTITY_NAME: table,

@@ -11,14 +11,14 @@ import {
   type TableName,
 } from '../parser/index.js';
 
-/** What USE chose. `database` may also be a connection. */
+/** The namespace that USE selected. `database` may also name a connection. */
 export interface Namespace {
   readonly connection?: Identifier;
   readonly database?: Identifier;
   readonly schema?: Identifier;
 }
 
-/** Where a statement stands, which decides what its names mean. */
+/** A statement's file, namespace and custom metrics, which decide what its names mean. */
 export interface Site {
   readonly file?: string;
   readonly namespace: Namespace;
@@ -59,14 +59,14 @@ export function namespaceKey({ connection, database, schema }: Namespace): strin
   return [connection, database, schema].map((part) => (part ? canonical(part) : ''));
 }
 
-/** Equal for two spellings of one table, as far as can be told without a database. */
+/** A key that is equal for two spellings of one table, as far as can be told without a database. */
 export function tableKey(name: TableName, site: Site): string[] {
   if (name.kind === 'file') return [relative('.', pathOf(name, site))];
   const qualified = qualify(name, site);
   return [...namespaceKey(qualified), canonical(qualified.table)];
 }
 
-/** Unlike `tableKey`, it keeps the case and the quotes of each part. */
+/** The parts of a table's full name. Unlike `tableKey`, it keeps their case and quotes. */
 export function tableSpelling(name: TableName, site: Site): string[] {
   if (name.kind === 'file') return tableKey(name, site);
   const { connection, database, schema, table } = qualify(name, site);

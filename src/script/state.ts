@@ -16,14 +16,14 @@ import {
   tableSpelling,
 } from './site.js';
 
-export interface Step {
+export interface ScriptStep {
   readonly statement: Statement;
   readonly file?: string;
-  /** Of a custom metric. */
+  /** The parsed body, if the statement creates a custom metric. */
   readonly body?: Query;
 }
 
-/** A schema's associations go by the name of its every table. */
+/** Stores an association on a schema under the table name `*`. */
 function targetOf(target: Target): Target {
   const { type, name, span } = target;
   if (type !== 'SCHEMA' || name.kind === 'file') return target;
@@ -33,13 +33,13 @@ function targetOf(target: Target): Target {
   };
 }
 
-/** What statements change without a database. It is played on a copy first, to find faults before anything runs. */
+/** The state that statements change with no database. They are applied to a copy first, to find errors before a run. */
 export class ScriptState {
   constructor(
     readonly associations = new Associations(),
     private namespace: Namespace = {},
     private metrics: readonly CustomMetric[] = [],
-    /** As written, by the JSON of each table's spelling, and of its key. */
+    /** Schedules as written, stored under both each table's spelling and its key. */
     private readonly schedules = new Map<string, string | undefined>(),
   ) {}
 
@@ -47,7 +47,7 @@ export class ScriptState {
     return new ScriptState(this.associations.copy(), this.namespace, this.metrics, new Map(this.schedules));
   }
 
-  /** As written: its table's, else its schema's. */
+  /** A check's schedule as written: its table's, or else its schema's. */
   scheduleOf({ target, site }: Check): string | undefined {
     const key = tableKey(target.name, site);
     const candidates = [{ spelt: tableSpelling(target.name, site) }, key, key.with(-1, EVERY_TABLE)];
@@ -60,8 +60,8 @@ export class ScriptState {
     return { file, namespace: this.namespace, metrics: this.metrics };
   }
 
-  /** Gives what the user should be told. */
-  apply({ statement, file, body }: Step): Diagnostic[] {
+  /** Applies a statement, and returns any notices for the user. */
+  apply({ statement, file, body }: ScriptStep): Diagnostic[] {
     const site = this.siteOf(file);
     switch (statement.kind) {
       case 'addMetrics':
@@ -96,7 +96,7 @@ export class ScriptState {
         this.namespace = namespaceOf(statement.object, statement.name, site);
         return [];
       case 'drop':
-        return this.forget(statement, site);
+        return this.drop(statement, site);
       default:
         return [];
     }
@@ -138,7 +138,7 @@ export class ScriptState {
     this.metrics = this.metrics.filter((other) => other !== metric);
   }
 
-  private forget({ object, name, span }: Drop, site: Site): Diagnostic[] {
+  private drop({ object, name, span }: Drop, site: Site): Diagnostic[] {
     const isTable = object === 'TABLE' || object === 'VIEW';
     const prefix = isTable
       ? tableKey(name, site)

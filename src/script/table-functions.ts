@@ -22,7 +22,7 @@ export const functionName = ({ name }: FunctionRelation): string => name.at(-1)?
 export const viewNamed = (name: TableName) =>
   name.kind === 'name' ? VIEWS.get(name.parts.at(-1)?.name.toUpperCase() ?? '') : undefined;
 
-export const looksAtResults = (root: AstNode): boolean =>
+export const readsResults = (root: AstNode): boolean =>
   [...descendants(root)].some(
     (node) => node.kind === 'tableFunction' || (node.kind === 'table' && viewNamed(node.name)),
   );
@@ -52,7 +52,7 @@ export function argumentsOf(call: FunctionRelation): Partial<Record<string, stri
   return Object.fromEntries(given);
 }
 
-/** Syntax that was read from a call's strings has no place of its own in the file, so it takes the call's. */
+/** Gives the call's span to syntax parsed from its string arguments, which has no position in the file. */
 export function placedAt<Syntax>({ span }: FunctionRelation, syntax: Syntax): Syntax {
   return JSON.parse(JSON.stringify(syntax), (key, value) => (key === 'span' ? span : value));
 }

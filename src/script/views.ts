@@ -14,7 +14,7 @@ import { qualify } from './site.js';
 
 // Snowflake's views of associations and results, under its column names. Its arrays are JSON text here.
 
-/** What one row is about. A view of associations has no result, and only some views have an expectation. */
+/** The data behind one row of a view. A view of associations has no result, and only some have an expectation. */
 export interface Subject {
   readonly check: Check;
   readonly id: string;
@@ -24,7 +24,7 @@ export interface Subject {
   readonly expectation?: Expectation;
 }
 
-type Columns = Readonly<Record<string, (subject?: Subject) => Literal>>;
+type ViewColumns = Readonly<Record<string, (subject?: Subject) => Literal>>;
 
 const text = (read: (subject: Subject) => string | null | undefined) => (subject?: Subject) =>
   literal((subject && read(subject)) ?? null, TEXT);
@@ -55,19 +55,19 @@ const time = (subject?: Subject) =>
 const value = (subject?: Subject) =>
   literal(subject?.result?.exactValue ? String(exact(subject.result.exactValue).toNumber()) : null, FLOAT);
 
-const EXPECTATION: Columns = {
+const EXPECTATION: ViewColumns = {
   expectation_name: text(({ expectation }) => expectation && canonical(expectation.name)),
   expectation_id: text(({ id, expectation }) => expectation && `${id}.${canonical(expectation.name)}`),
   expectation_expression: text(({ expectation }) => expectation && formatExpression(expectation.expression)),
 };
 
-/** What could not be measured is not known to be sound, so it counts as violated. */
+/** A check that could not be measured is not known to be sound, so its expectation counts as violated. */
 function violated(subject?: Subject): Literal {
   const graded = subject?.result?.expectations.find(({ name }) => name === subject.expectation?.name.name);
   return literal(graded?.met ? '0' : '1', BOOLEAN);
 }
 
-const ASSOCIATION: Columns = {
+const ASSOCIATION: ViewColumns = {
   metric_database_name: metricDatabase,
   metric_schema_name: metricSchema,
   metric_name: metricName,
@@ -85,7 +85,7 @@ const ASSOCIATION: Columns = {
   ref_id: id,
 };
 
-const RESULT: Columns = {
+const RESULT: ViewColumns = {
   scheduled_time: time,
   change_commit_time: () => time(),
   measurement_time: time,
@@ -104,7 +104,7 @@ const RESULT: Columns = {
 };
 
 export interface View {
-  readonly columns: Columns;
+  readonly columns: ViewColumns;
   readonly shows: 'associations' | 'results' | 'history';
   readonly byExpectation?: boolean;
 }

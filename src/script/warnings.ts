@@ -2,9 +2,9 @@
 import { type Diagnostic, notice, warning } from '../core/diagnostic.js';
 import type { Check } from './check.js';
 import { type Site, tableKey, tableLabel, tableNamesIn, tableSpelling } from './site.js';
-import type { Step } from './state.js';
+import type { ScriptStep } from './state.js';
 
-export function idleSensitivity({ association: { properties }, site }: Check): Diagnostic[] {
+export function unusedSensitivity({ association: { properties }, site }: Check): Diagnostic[] {
   const setting = (wanted: string) => properties.find(({ name }) => name === wanted);
   const sensitivity = setting('SENSITIVITY');
   if (!sensitivity || setting('ANOMALY_DETECTION')) return [];
@@ -12,10 +12,10 @@ export function idleSensitivity({ association: { properties }, site }: Check): D
   return [warning('signature', 'SENSITIVITY does nothing without ANOMALY_DETECTION = TRUE', place)];
 }
 
-/** A USE lasts into the files that follow, which whoever reads one of them alone cannot see. */
-export function borrowedNamespaces(steps: readonly (Step & { readonly site: Site })[]): Diagnostic[] {
+/** Notes where a name depends on a USE in an earlier file, which a reader of the one file cannot see. */
+export function inheritedNamespaces(steps: readonly (ScriptStep & { readonly site: Site })[]): Diagnostic[] {
   const notices = new Map<string | undefined, Diagnostic>();
-  let choice: Step | undefined;
+  let choice: ScriptStep | undefined;
   for (const step of steps) {
     const { statement, file, site } = step;
     if (statement.kind === 'use' || statement.kind === 'createNamespace') choice = step;
@@ -33,7 +33,7 @@ export function borrowedNamespaces(steps: readonly (Step & { readonly site: Site
   return [...notices.values()];
 }
 
-export function accountNotice(steps: readonly Step[]): Diagnostic[] {
+export function accountNotice(steps: readonly ScriptStep[]): Diagnostic[] {
   const skipped = steps.flatMap(({ statement, file }) => {
     const roles = 'associations' in statement ? statement.associations.flatMap(({ role }) => role ?? []) : [];
     return (statement.kind === 'account' ? [statement] : roles).map(({ span }) => ({ file, span }));

@@ -19,7 +19,7 @@ import type { Definition } from './metric.js';
 interface BoundBody {
   readonly measurement: Measurement;
   readonly failingRows?: Expr;
-  /** Where it is known which rows the body skips. */
+  /** Present when the rows that the body skips are known. */
   readonly basis?: Basis;
 }
 
@@ -43,7 +43,7 @@ function argumentOf({ name, columns }: TableParameter, side: Side) {
   };
 }
 
-type Argument = ReturnType<typeof argumentOf>;
+type TableArgument = ReturnType<typeof argumentOf>;
 
 export function bindBody(
   { statement, body }: Definition,
@@ -63,12 +63,15 @@ export function bindBody(
       'WITHIN GROUP needs a body of aggregates over its argument alone, with no subquery, join or GROUP BY',
     );
   }
-  const query = body ? bindQuery(body, scope).query : native(statement.body.value, given);
-  return { ...simple, measurement: measuring(query, { ...input.rows, where: undefined }, statement.notNull) };
+  const query = body ? bindQuery(body, scope).query : nativeQuery(statement.body.value, given);
+  return {
+    ...simple,
+    measurement: measureQuery(query, { ...input.rows, where: undefined }, statement.notNull),
+  };
 }
 
-/** The engine reads the text as it is, with each argument as a common table. */
-function native(text: string, given: readonly Argument[]): SqlQuery {
+/** Wraps a native body, which the engine reads unchanged, with each argument as a common table. */
+function nativeQuery(text: string, given: readonly TableArgument[]): SqlQuery {
   const tables = given.map(({ name, query, columns }) => ({
     name,
     query: {
@@ -81,8 +84,8 @@ function native(text: string, given: readonly Argument[]): SqlQuery {
   ]);
 }
 
-/** A query of one number for each of the rows' groups. */
-function measuring(query: SqlQuery, { connection, groups }: Rows, notNull: boolean): Measurement {
+/** Measures a query that gives one number for each group. */
+function measureQuery(query: SqlQuery, { connection, groups }: Rows, notNull: boolean): Measurement {
   const columns = sql.columnsOf(query);
   const [value = sql.NULL, ...others] = columns.slice(groups.length);
   if (others.length > 0)
@@ -109,7 +112,7 @@ function measuring(query: SqlQuery, { connection, groups }: Rows, notNull: boole
 /** `SELECT aggregates FROM argument WHERE ...` is computed on the table's own rows, so it can be grouped. */
 function bindOverRows(
   { with: common, body, limit, offset }: Query,
-  argument: Argument,
+  argument: TableArgument,
   rows: Rows,
   outer: Scope,
   notNull: boolean,
@@ -132,11 +135,11 @@ function bindOverRows(
   }));
   const scope = { ...outer, columns };
   const condition = where && bindCondition(where, scope);
-  const value = guarded(bindExpression(item.expression, scope), condition);
+  const value = withCondition(bindExpression(item.expression, scope), condition);
   const failingRows =
     value.kind === 'aggregate' && value.op === 'countWhere' && !value.over ? value.args[0] : undefined;
 
-  if (hasSubquery || !isOfAggregates(value)) return { failingRows };
+  if (hasSubquery || !isOnlyAggregates(value)) return { failingRows };
   if (failingRows)
     return {
       failingRows,
@@ -148,12 +151,12 @@ function bindOverRows(
     where: rows.where,
     groupBy: rows.groups,
   });
-  return { measurement: measuring(query, rows, notNull) };
+  return { measurement: measureQuery(query, rows, notNull) };
 }
 
 /** Moves a WHERE into the aggregates, so that a group with no such row still has a value. */
-function guarded(expr: Expr, condition?: Expr): Expr {
-  if (expr.kind !== 'aggregate') return mapOperands(expr, (operand) => guarded(operand, condition));
+function withCondition(expr: Expr, condition?: Expr): Expr {
+  if (expr.kind !== 'aggregate') return mapOperands(expr, (operand) => withCondition(operand, condition));
   const [first, ...rest] = expr.args;
   if (!first) return expr.op === 'count' && !expr.over ? sql.countWhere(sql.and(condition)) : expr;
   if (!condition) return expr;
@@ -161,7 +164,7 @@ function guarded(expr: Expr, condition?: Expr): Expr {
   return { ...expr, args: [kept, ...rest] };
 }
 
-function isOfAggregates(expr: Expr): boolean {
+function isOnlyAggregates(expr: Expr): boolean {
   const outside = (part: Expr): Expr => (isAggregate(part) ? sql.NULL : mapOperands(part, outside));
   return (
     contains(expr, isAggregate) &&

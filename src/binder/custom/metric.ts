@@ -17,7 +17,7 @@ export interface Definition {
   readonly statement: CreateMetric;
   /** Absent for LANGUAGE NATIVE. */
   readonly body?: Query;
-  /** Where the statement stands: its file, and what USE had chosen. */
+  /** The file of the CREATE statement, and the namespace in use there. */
   readonly origin?: {
     readonly file?: string;
     readonly namespace: Partial<Record<'connection' | 'database' | 'schema', Identifier>>;
@@ -68,24 +68,24 @@ export function customMetric(definition: Definition, namespace: readonly string[
   return { ...within(NO_TABLES), ...definition, path: [...namespace, described.name], lookups, within };
 }
 
-/** By these, a body has its own say on NULLs. */
-const JUDGES_NULL = /^(COUNT|COALESCE|DECODE|NVL2?|.*NULL)$/i;
+/** A body that calls one of these functions handles NULLs itself. */
+const HANDLES_NULL = /^(COUNT|COALESCE|DECODE|NVL2?|.*NULL)$/i;
 
 /** A body judges the values of the columns that it names, unless it looks for NULLs. */
 function basisOf({ statement, body }: Definition, input: Input): Basis {
   const nodes = body ? [...descendants(body)] : [];
-  const judgesNull = nodes.some(
+  const handlesNull = nodes.some(
     (node) =>
       node.kind === 'isNull' ||
       node.kind === 'isDistinct' ||
       (node.kind === 'call' &&
-        JUDGES_NULL.test(node.name.at(-1)?.name ?? '') &&
+        HANDLES_NULL.test(node.name.at(-1)?.name ?? '') &&
         node.arguments.some(({ kind }) => kind !== 'number')),
   );
   const names = nodes.flatMap((node) => (node.kind === 'column' ? node.parts.slice(-1).map(canonical) : []));
   const declared = statement.parameters[0]?.columns.map(({ name }) => canonical(name)) ?? [];
   const named = input.columns.filter((_, index) => names.includes(declared[index] ?? ''));
-  return judgesNull || named.length === 0 ? everyRow(input) : anyOf(input.rows, named);
+  return handlesNull || named.length === 0 ? everyRow(input) : anyOf(input.rows, named);
 }
 
 const NO_TABLES: Pick<Environment, 'table'> = {

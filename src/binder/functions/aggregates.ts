@@ -5,22 +5,27 @@ import * as sql from '../../sql/build.js';
 import type { Aggregation } from '../../sql/primitives.js';
 import type { Aggregate, Expr } from '../../sql/tree.js';
 import { FLOAT, INTEGER } from '../../sql/types.js';
-import { type Arguments, type CallContext, type Functions, type Parameter, takes } from './definition.js';
+import { type Arguments, type CallContext, type Functions, type ParameterKind, takes } from './definition.js';
 
 const AGGREGATE = { role: 'aggregate' } as const;
 
-const ofOne = (parameter: Parameter, build: (value: Expr) => Aggregate) =>
-  takes([parameter], ([value], { framed }) => framed(build(value)), AGGREGATE);
+const ofOne = (parameter: ParameterKind, build: (value: Expr) => Aggregate) =>
+  takes([parameter], ([value], { withClauses }) => withClauses(build(value)), AGGREGATE);
 
-const spread = (op: Aggregation) => ofOne('number', (value) => sql.aggregate(op, FLOAT, sql.asFloat(value)));
+const dispersion = (op: Aggregation) =>
+  ofOne('number', (value) => sql.aggregate(op, FLOAT, sql.asFloat(value)));
 const ranking = (op: Aggregation) =>
-  takes([], (_, { framed }) => framed(sql.aggregate(op, INTEGER)), { role: 'window' });
+  takes([], (_, { withClauses }) => withClauses(sql.aggregate(op, INTEGER)), { role: 'window' });
 
-const neighbour = (op: Aggregation) =>
-  takes(['any', 'number'], ([value], { all, framed }) => framed(sql.aggregate(op, value.type, ...all)), {
-    role: 'window',
-    required: 1,
-  });
+const offsetFunction = (op: Aggregation) =>
+  takes(
+    ['any', 'number'],
+    ([value], { all, withClauses }) => withClauses(sql.aggregate(op, value.type, ...all)),
+    {
+      role: 'window',
+      required: 1,
+    },
+  );
 
 function percentile(value: Expr, fraction: Expr): Aggregate {
   const share = fraction.kind === 'literal' && fraction.value !== null ? exact(fraction.value) : undefined;
@@ -28,16 +33,16 @@ function percentile(value: Expr, fraction: Expr): Aggregate {
   return sql.aggregate('percentile', FLOAT, sql.asFloat(value), fraction);
 }
 
-function average([value]: Arguments, { framed }: CallContext): Expr {
-  const count = framed(sql.count(value));
-  return quotient(framed(sql.sum(value)), sql.onlyIf(sql.compare('gt', count, sql.integer(0)), count));
+function average([value]: Arguments, { withClauses }: CallContext): Expr {
+  const count = withClauses(sql.count(value));
+  return quotient(withClauses(sql.sum(value)), sql.onlyIf(sql.compare('gt', count, sql.integer(0)), count));
 }
 
-/** From the sample form, which is NULL for one value. */
-function populationVariance([value]: Arguments, { framed }: CallContext): Expr {
-  const count = framed(sql.count(value));
+/** Derives the population variance from the sample variance, which is NULL for one value. */
+function populationVariance([value]: Arguments, { withClauses }: CallContext): Expr {
+  const count = withClauses(sql.count(value));
   const one = sql.integer(1);
-  const sample = framed(sql.aggregate('variance', FLOAT, sql.asFloat(value)));
+  const sample = withClauses(sql.aggregate('variance', FLOAT, sql.asFloat(value)));
   return sql.choose(FLOAT, [
     [sql.compare('eq', count, one), sql.literal('0', FLOAT)],
     [sql.compare('gt', count, one), multiply(sample, quotient(subtract(count, one), count))],
@@ -45,16 +50,20 @@ function populationVariance([value]: Arguments, { framed }: CallContext): Expr {
 }
 
 export const AGGREGATES: Functions = {
-  COUNT: takes(['any'], (_, { all, framed }) => framed(sql.aggregate('count', INTEGER, ...all)), AGGREGATE),
+  COUNT: takes(
+    ['any'],
+    (_, { all, withClauses }) => withClauses(sql.aggregate('count', INTEGER, ...all)),
+    AGGREGATE,
+  ),
   COUNT_IF: ofOne('boolean', sql.countWhere),
   SUM: ofOne('number', sql.sum),
   MIN: ofOne('any', sql.min),
   MAX: ofOne('any', sql.max),
   AVG: takes(['number'], average, AGGREGATE),
-  STDDEV: spread('stddev'),
-  STDDEV_SAMP: spread('stddev'),
-  VARIANCE: spread('variance'),
-  VAR_SAMP: spread('variance'),
+  STDDEV: dispersion('stddev'),
+  STDDEV_SAMP: dispersion('stddev'),
+  VARIANCE: dispersion('variance'),
+  VAR_SAMP: dispersion('variance'),
   VAR_POP: takes(['number'], populationVariance, AGGREGATE),
   STDDEV_POP: takes(
     ['number'],
@@ -64,12 +73,12 @@ export const AGGREGATES: Functions = {
   MEDIAN: ofOne('number', (value) => percentile(value, sql.number(exact('0.5')))),
   PERCENTILE_CONT: takes(
     ['number', 'number'],
-    ([fraction, value], { framed }) => framed(percentile(value, fraction)),
+    ([fraction, value], { withClauses }) => withClauses(percentile(value, fraction)),
     AGGREGATE,
   ),
   ROW_NUMBER: ranking('rowNumber'),
   RANK: ranking('rank'),
   DENSE_RANK: ranking('denseRank'),
-  LAG: neighbour('lag'),
-  LEAD: neighbour('lead'),
+  LAG: offsetFunction('lag'),
+  LEAD: offsetFunction('lead'),
 };

@@ -1,7 +1,7 @@
 import * as sql from '../../sql/build.js';
 import type { Expr } from '../../sql/tree.js';
 import { unify } from '../convert.js';
-import { requireRoomFor } from '../limits.js';
+import { checkPartCount } from '../limits.js';
 import { compare, equalNull } from '../operators.js';
 import { type Functions, takes } from './definition.js';
 
@@ -16,12 +16,12 @@ export function caseOf(conditions: readonly Expr[], results: readonly Expr[], zo
   return sql.choose(type, branches, exprs[conditions.length]);
 }
 
-/** NULL if any argument is, where some engines' own function would skip it. */
+/** GREATEST and LEAST are NULL if any argument is, while some engines' own functions skip NULLs. */
 const extreme = (op: 'ge' | 'le') =>
   takes(
     ['any', 'any'],
     (_, { all, zone }) => {
-      requireRoomFor(all.length ** 2);
+      checkPartCount(all.length ** 2);
       const wins = all.map((value) => sql.and(...all.map((other) => compare(op, value, other, zone))));
       return caseOf(wins, all, zone);
     },
@@ -32,7 +32,7 @@ const nullIf = (value: Expr, unwanted: Expr, zone: string) =>
   caseOf([compare('eq', value, unwanted, zone)], [sql.NULL, value], zone);
 const ifNull = takes(['any', 'any'], (_, { all, zone }) => coalesce(all, zone));
 
-/** Unlike in CASE, NULL matches NULL. */
+/** In DECODE, unlike in CASE, NULL matches NULL. */
 function decode([value = sql.NULL, ...rest]: readonly Expr[], zone: string): Expr {
   const isSought = (index: number) => index % 2 === 0 && index < rest.length - 1;
   const conditions = rest

@@ -29,7 +29,7 @@ const toNumber = (how: Converter) =>
     { required: 1 },
   );
 
-const family = (prefix: string, how: Converter): Functions => ({
+const conversionsFor = (prefix: string, how: Converter): Functions => ({
   [`${prefix}_NUMBER`]: toNumber(how),
   [`${prefix}_DECIMAL`]: toNumber(how),
   [`${prefix}_NUMERIC`]: toNumber(how),
@@ -42,8 +42,8 @@ const family = (prefix: string, how: Converter): Functions => ({
 });
 
 export const CONVERSIONS: Functions = {
-  ...family('TO', convert),
-  ...family('TRY_TO', tryConvert),
+  ...conversionsFor('TO', convert),
+  ...conversionsFor('TRY_TO', tryConvert),
   TRY_TO_BOOLEAN: to(BOOLEAN, tryConvert),
   DATE: to(DATE, convert),
   TO_VARCHAR: to(TEXT, convert),

@@ -1,21 +1,21 @@
 import type { Expr } from '../../sql/tree.js';
 
 /** `word` is a bare or quoted unit such as `day`; it arrives as a text literal. */
-export type Parameter = 'any' | 'number' | 'text' | 'time' | 'boolean' | 'word';
+export type ParameterKind = 'any' | 'number' | 'text' | 'time' | 'boolean' | 'word';
 
-/** Padded with NULLs, so that a definition can name each argument that it takes. */
+/** The first three arguments, padded with NULLs so that a definition can destructure them. */
 export type Arguments = readonly [Expr, Expr, Expr];
 
 export interface CallContext {
   readonly zone: string;
   /** The arguments that were written, however many. */
   readonly all: readonly Expr[];
-  /** For an aggregate: gives it the call's DISTINCT and OVER. */
-  framed(aggregate: Extract<Expr, { kind: 'aggregate' }>): Expr;
+  /** Gives an aggregate the call's DISTINCT and OVER. */
+  withClauses(aggregate: Extract<Expr, { kind: 'aggregate' }>): Expr;
 }
 
 export interface SqlFunction {
-  readonly parameters: readonly Parameter[];
+  readonly parameters: readonly ParameterKind[];
   /** How many parameters are needed, if not all. */
   readonly required?: number;
   /** The last parameter repeats. */
@@ -27,7 +27,7 @@ export interface SqlFunction {
 export type Functions = Readonly<Record<string, SqlFunction>>;
 
 export function takes(
-  parameters: readonly Parameter[],
+  parameters: readonly ParameterKind[],
   build: SqlFunction['build'],
   options: Partial<SqlFunction> = {},
 ): SqlFunction {

@@ -15,12 +15,12 @@ export const FUNCTIONS: ReadonlyMap<string, SqlFunction> = new Map(
 
 export const NATIVE_HINT = "To send your engine's own SQL, use EXECUTE NATIVE $$...$$.";
 
-/** What `WITHIN GROUP (ORDER BY x)` orders by is one more argument. */
+/** A call's arguments, with the `x` of `WITHIN GROUP (ORDER BY x)` as the last. */
 export function argumentsOf(call: Call): Expression[] {
   return [...call.arguments, ...(call.withinGroup ?? []).map(({ expression }) => expression)];
 }
 
-/** The function that a call means, once all is checked that needs no types. */
+/** Looks up a call's function, and makes every check of the call that needs no types. */
 export function functionOf(call: Call): SqlFunction {
   const name = call.name.map((part) => part.name.toUpperCase()).join('.');
   const found = FUNCTIONS.get(name);

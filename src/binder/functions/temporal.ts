@@ -2,7 +2,7 @@ import { UTC } from '../../core/time.js';
 import { asTime, NOW } from '../../sql/time.js';
 import type { Expr } from '../../sql/tree.js';
 import { dateAdd, dateDiff, dateTrunc, extract, unitOf } from '../calendar.js';
-import { expect, unify } from '../convert.js';
+import { coerceArgument, unify } from '../convert.js';
 import { literalText } from '../patterns.js';
 import { type Functions, takes } from './definition.js';
 
@@ -35,7 +35,7 @@ export const TEMPORAL: Functions = {
     dateTrunc(unitOf(wordOf(unit)), time, zone),
   ),
   DATE_PART: takes(['word', 'any'], ([name, value], { zone }) =>
-    extract(wordOf(name), value.type.kind === 'interval' ? value : expect(value, 'time', zone), zone),
+    extract(wordOf(name), value.type.kind === 'interval' ? value : coerceArgument(value, 'time', zone), zone),
   ),
   YEAR: part('year'),
   QUARTER: part('quarter'),

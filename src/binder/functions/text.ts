@@ -14,7 +14,7 @@ const position = (part: Expr, text: Expr) => sql.call('position', INTEGER, [part
 const atLeast = (least: Expr, value: Expr) =>
   sql.choose(INTEGER, [[sql.compare('lt', value, least), least]], value);
 
-/** A start of 0 is 1, and a negative one counts from the end. */
+/** As in Snowflake, a start of 0 means 1, and a negative start counts from the end. */
 function substring(text: Expr, start: Expr, count: Expr = length(text)): Expr {
   const fromEnd = add(add(length(text), start), ONE);
   const first = sql.choose(INTEGER, [[sql.compare('lt', start, ZERO), fromEnd]], start);
