@@ -17,9 +17,9 @@ export type Address =
 
 export type Target = Address & {
   readonly level: Level;
-  /** Its place in dmf.yml, such as `alerts.page.0`. Safe to show. */
+  /** The target's path in dmf.yml, such as `alerts.page.0`. Safe to show. */
   readonly label: string;
-  /** It is told of this owner's alerts only. */
+  /** If set, the target gets only this owner's alerts. */
   readonly owner?: string;
 };
 
@@ -95,8 +95,8 @@ function addressOf(entry: Entry): Address {
   if (!named) throw entry.fault('needs one of pagerduty, slack, webhook or email');
   const [service, value] = named as [Address['service'], Entry];
   const known = [service, 'owner', ...SERVICES[service]];
-  const [, stray] = entry.children.find(([key]) => !known.includes(key)) ?? [];
-  if (stray) throw stray.fault(`does not go with ${service}`, `This target takes ${known.join(', ')}.`);
+  const [, unknown] = entry.children.find(([key]) => !known.includes(key)) ?? [];
+  if (unknown) throw unknown.fault(`does not go with ${service}`, `This target takes ${known.join(', ')}.`);
 
   if (service === 'pagerduty')
     return { service, key: value.as(TEXT).trim(), url: entry.get('url')?.as(WEB_URL) ?? PAGERDUTY_URL };

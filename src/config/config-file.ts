@@ -46,7 +46,7 @@ export async function readConfig(path: string, env: Environment): Promise<Config
   };
 }
 
-/** SQL names these in any case, so two that differ only in case could not be told apart. */
+/** SQL ignores the case of table and connection names, so two that differ only in case are an error. */
 function namedEntries(section: Entry | undefined): [string, Entry][] {
   const entries = section?.children ?? [];
   const seen = new Set<string>();
@@ -70,7 +70,7 @@ function connectionOf(entry: Entry, folder: string): ConnectionSettings {
     };
   } catch (error) {
     if (!entry.hasVariables) throw error;
-    // What the environment lacks matters only to a run that uses this connection.
+    // An unset variable is an error only for a run that uses this connection.
     return {
       target() {
         throw error;
@@ -81,8 +81,8 @@ function connectionOf(entry: Entry, folder: string): ConnectionSettings {
 
 function readOnlyTargetOf(entry: Entry, folder: string): string | undefined {
   const mark = entry.get('read_only');
-  if (!mark || mark.asFarAsKnown(BOOLEAN) === false) return undefined;
-  return entry.get('url')?.asFarAsKnown(targetIn(folder));
+  if (!mark || mark.asPartial(BOOLEAN) === false) return undefined;
+  return entry.get('url')?.asPartial(targetIn(folder));
 }
 
 function tableOf(entry: Entry, folder: string): () => DataFileSpec {

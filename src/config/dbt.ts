@@ -13,7 +13,7 @@ export function dbtOf(section: Entry | undefined, folder: string) {
     vars: section.get('vars')?.as(TEXT),
     select: list('select'),
     exclude: list('exclude'),
-    /** In place of the profile's. */
+    /** A connection to use in place of the profile's. */
     connection: section.get('connection')?.as(TEXT),
     every: section.get('every')?.as(INTERVAL),
   };

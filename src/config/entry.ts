@@ -2,14 +2,14 @@ import { type Context, type DmfError, fault } from '../core/diagnostic.js';
 import { pastedHint } from '../core/pasted.js';
 import type { Kind } from './values.js';
 import { type Environment, expand, hasVariables } from './variables.js';
-import type { Path, YamlFile } from './yaml-file.js';
+import type { YamlFile, YamlPath } from './yaml-file.js';
 
 /** A value in dmf.yml that the schema has accepted, with its place and the environment that fills it in. */
 export class Entry {
   constructor(
     private readonly file: YamlFile,
     private readonly env: Environment,
-    private readonly path: Path = [],
+    private readonly path: YamlPath = [],
     private readonly value: unknown = file.data,
   ) {}
 
@@ -38,7 +38,7 @@ export class Entry {
     return this.children.find(([name]) => name === key)?.[1];
   }
 
-  /** Its message never shows the value, which may hold a password. */
+  /** Reads the value as a kind. An error never shows the value, which may hold a password. */
   as<Value>(kind: Kind<Value>): Value {
     const text = expand(String(this.value), this.env, (name) => {
       throw this.fault(
@@ -54,8 +54,8 @@ export class Entry {
     throw this.fault(text === '' ? 'is empty' : `must be ${kind.wanted}`, pastedHint(text));
   }
 
-  /** What can be known of the value while some of its variables are not set. */
-  asFarAsKnown<Value>(kind: Kind<Value>): Value | undefined {
+  /** Reads the value, with unset variables taken as empty. */
+  asPartial<Value>(kind: Kind<Value>): Value | undefined {
     return kind.read(expand(String(this.value), this.env, () => ''));
   }
 

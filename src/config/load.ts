@@ -11,7 +11,7 @@ import { isSameDatabase, MEMORY, targetIn } from './targets.js';
 import { type Kind, SECONDS, TEXT, THREADS, ZONE } from './values.js';
 import type { Environment } from './variables.js';
 
-/** What the command line or a caller of the API asked for, not yet checked. */
+/** The options of the command line or of an API caller, not yet validated. */
 export interface Options {
   /** Neither DMF_DB nor the variables of an engine's own client choose the server. */
   readonly ignoresVariables?: boolean;
@@ -61,7 +61,7 @@ export async function loadSettings(options: Options, env: Environment): Promise<
   };
 }
 
-/** A run with no config file does not pay for loading YAML. */
+/** Imports the YAML reader lazily, so that a run with no config file starts faster. */
 async function loadConfig(path: string | undefined, env: Environment): Promise<Config> {
   if (path === undefined) return NO_CONFIG;
   const { readConfig } = await import('./config-file.js');

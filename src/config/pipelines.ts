@@ -27,7 +27,7 @@ export interface PipelinesSettings {
   /** Seconds between the runs of `dmf serve`. */
   readonly every?: number;
   readonly table?: Placed;
-  /** By the column's usual name; null for one that the table lacks. */
+  /** The table's column names, by their default names. Null marks a column that the table lacks. */
   readonly columns: ReadonlyMap<string, Placed | null>;
   readonly criticalRatio?: Exact;
   /** The longest SLA that is real time, and the shortest that is daily, in seconds. */
@@ -57,7 +57,7 @@ export function pipelinesOf(section?: Entry): PipelinesSettings {
   };
 }
 
-/** Each key that means nothing without another, and that other. */
+/** Maps each key to the key that it requires. */
 const NEEDS = { table: 'event_time', event_time: 'table', ingest_time: 'table', watermark: 'ingest_time' };
 
 function pipelineOf(entry: Entry): PipelineSettings {

@@ -39,13 +39,13 @@ export function rewrite(path: string, before: string, after: string): void {
 
 function replace(path: string, bytes: Buffer): void {
   const { mode, uid, gid } = fs.statSync(path);
-  const draft = join(dirname(path), `.${basename(path)}.${process.pid}`);
+  const temporary = join(dirname(path), `.${basename(path)}.${process.pid}`);
   try {
-    fs.writeFileSync(draft, bytes, { flag: 'wx', mode, flush: true });
-    if (process.getuid?.() === 0) fs.chownSync(draft, uid, gid);
-    fs.chmodSync(draft, mode);
-    fs.renameSync(draft, path);
+    fs.writeFileSync(temporary, bytes, { flag: 'wx', mode, flush: true });
+    if (process.getuid?.() === 0) fs.chownSync(temporary, uid, gid);
+    fs.chmodSync(temporary, mode);
+    fs.renameSync(temporary, path);
   } finally {
-    fs.rmSync(draft, { force: true });
+    fs.rmSync(temporary, { force: true });
   }
 }

@@ -9,7 +9,7 @@ export interface Route {
   readonly match: string;
   readonly tier?: Tier;
   readonly owner?: string;
-  /** How long trouble must last before it is told, in seconds. */
+  /** How long a problem must last before an alert is sent, in seconds. */
   readonly patience?: number;
 }
 

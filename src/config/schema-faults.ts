@@ -4,7 +4,7 @@ import { pastedHint } from '../core/pasted.js';
 import { didYouMean } from '../core/suggest.js';
 import { hidePasswords } from './passwords.js';
 import { validate } from './validator.js';
-import type { Path, YamlFile } from './yaml-file.js';
+import type { YamlFile, YamlPath } from './yaml-file.js';
 
 const TYPE_WORDS: Readonly<Record<string, string>> = {
   object: 'a mapping of keys to values',
@@ -18,7 +18,7 @@ const TYPE_WORDS: Readonly<Record<string, string>> = {
 /** Every place where the file departs from the published schema, from the top down. */
 export function schemaFaults(file: YamlFile): Diagnostic[] {
   if (validate(file.data ?? {})) return [];
-  // A value of the wrong type may be a pasted one.
+  // A pasted character may be why a value has the wrong type, so it is reported first.
   file.refusePasted([], file.data);
   return (validate.errors as DefinedError[])
     .map((error) => explain(error, file))
@@ -52,7 +52,7 @@ function explain(error: DefinedError, file: YamlFile): Diagnostic {
   }
 }
 
-function pathOf(pointer: string): Path {
+function pathOf(pointer: string): YamlPath {
   return pointer
     .split('/')
     .slice(1)

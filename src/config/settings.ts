@@ -11,7 +11,7 @@ export interface ConnectionSettings {
   target(): string;
   readonly timezone?: string;
   readonly readOnly?: boolean;
-  /** The rows that its login sees are all that is to be checked. */
+  /** Row-level security is intended: only the rows that the login sees are to be checked. */
   readonly acceptsRowSecurity?: boolean;
   readonly timeout?: number;
   readonly threads?: number;
@@ -19,7 +19,7 @@ export interface ConnectionSettings {
 
 /** Options and `dmf.yml`, merged and validated: all that a run needs to know. */
 export interface Settings {
-  /** Holds `current` too. */
+  /** Connections by name, including `current`. */
   readonly connections: ReadonlyMap<string, ConnectionSettings>;
   /** The connection that `--db` chose. */
   readonly current: string;
@@ -28,9 +28,9 @@ export interface Settings {
   /** Microseconds since the epoch, in place of every database's clock. */
   readonly now?: bigint;
   readonly timezone: string;
-  /** Seconds for one query. */
+  /** The time limit of one query, in seconds. */
   readonly timeout: number;
-  /** Connections to one server. */
+  /** The most connections to open to one server. */
   readonly threads: number;
   readonly allowWrites: boolean;
 }

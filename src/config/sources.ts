@@ -7,7 +7,7 @@ import { hidePasswords } from './passwords.js';
 
 export const STDIN = '-';
 
-const MOST_MEGABYTES = 64;
+const MAX_MEGABYTES = 64;
 const CHUNK_BYTES = 1 << 16;
 
 const REASONS: Readonly<Record<string, string>> = {
@@ -24,14 +24,14 @@ export function fileFault(action: 'read' | 'write', path: string, error: unknown
 export async function readSource(path: string): Promise<Source> {
   if (path !== STDIN) return { file: path, text: readText(path) };
   const file = '<stdin>';
-  const contents = new Contents();
+  const contents = new LimitedBuffer();
   for await (const chunk of process.stdin) reading(file, () => contents.add(chunk));
   return { file, text: reading(file, () => contents.text) };
 }
 
 export function readText(path: string, shownAs = path): string {
   return reading(shownAs, () => {
-    const contents = new Contents();
+    const contents = new LimitedBuffer();
     const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
     const descriptor = openSync(path, 'r');
     try {
@@ -44,14 +44,14 @@ export function readText(path: string, shownAs = path): string {
   });
 }
 
-/** Counted as they come, since a pipe or a device tells no size and may never end. */
-class Contents {
+/** Collects bytes up to a limit, since a pipe or a device has no size and may never end. */
+class LimitedBuffer {
   private readonly chunks: Buffer[] = [];
   private bytes = 0;
 
   add(chunk: Buffer): void {
     this.bytes += chunk.length;
-    if (this.bytes > MOST_MEGABYTES * 1e6) throw new Error(`it is over the limit of ${MOST_MEGABYTES} MB`);
+    if (this.bytes > MAX_MEGABYTES * 1e6) throw new Error(`it is over the limit of ${MAX_MEGABYTES} MB`);
     this.chunks.push(chunk);
   }
 
@@ -72,7 +72,7 @@ function filesAt(path: string): string[] {
   return files;
 }
 
-/** Goes into subfolders too: a check that is silently left out looks like one that passed. */
+/** Searches subfolders too, since a check that is silently left out looks like one that passed. */
 function sqlFilesUnder(folder: string): string[] {
   return reading(folder, () => readdirSync(folder))
     .filter((name) => !name.startsWith('.') && name !== 'node_modules')

@@ -5,18 +5,18 @@ import { isTimeZone, UTC } from '../core/time.js';
 
 /** One kind of value, read alike from an option and from dmf.yml. */
 export interface Kind<Value> {
-  /** Completes "... must be". */
+  /** Describes a valid value, completing the sentence "... must be". */
   readonly wanted: string;
   /** Undefined when the text is not of this kind. */
   read(text: string): Value | undefined;
 }
 
 /** Servers and timers count a limit in 32-bit milliseconds, which overflow after 24 days. */
-const MOST_SECONDS = 2_000_000;
+const MAX_SECONDS = 2_000_000;
 
 export const SECONDS: Kind<number> = {
-  wanted: `a number of seconds from 0.001 to ${MOST_SECONDS}`,
-  read: (text) => numberIn(text, /^\d*\.?\d+$/, 0.001, MOST_SECONDS),
+  wanted: `a number of seconds from 0.001 to ${MAX_SECONDS}`,
+  read: (text) => numberIn(text, /^\d*\.?\d+$/, 0.001, MAX_SECONDS),
 };
 
 const wholeNumber = (least: number, most: number): Kind<number> => ({
@@ -44,7 +44,7 @@ export const TEXT: Kind<string> = {
   read: (text) => (text.trim() === '' ? undefined : text),
 };
 
-/** Stays relative where it can, as reports show it. */
+/** A path from a folder. It stays relative where it can, since reports show it. */
 export const pathIn = (folder: string): Kind<string> => ({
   ...TEXT,
   read: (text) => TEXT.read(text) && (isAbsolute(text) ? text : join(folder, text)),
@@ -89,7 +89,7 @@ export const DURATION: Kind<Exact> = {
   },
 };
 
-/** In seconds. The floor keeps `6m`, meant as months, from deleting a history. */
+/** How long history is kept, in seconds. The minimum stops `6m`, meant as months, from deleting a history. */
 export const RETENTION: Kind<number> = {
   wanted: 'a day or more, such as 90 days or 52 weeks',
   read(text) {

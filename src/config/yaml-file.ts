@@ -20,25 +20,25 @@ import { type DmfError, fault, messageOf } from '../core/diagnostic.js';
 import { findPasted } from '../core/pasted.js';
 import type { Position, Source, Span } from '../core/span.js';
 import { hidePasswords } from './passwords.js';
-import { MOST_LEVELS, resolveAliases, TOO_DEEP } from './yaml-aliases.js';
-import { looksPasted, type Slip, slipIn, slipInKeys } from './yaml-pasted.js';
+import { MAX_LEVELS, resolveAliases, TOO_DEEP } from './yaml-aliases.js';
+import { looksPasted, type PastedError, pastedIn, pastedInKeys } from './yaml-pasted.js';
 
 /** The keys and list positions that lead to a value. */
-export type Path = readonly string[];
+export type YamlPath = readonly string[];
 
-export interface Place {
+export interface YamlLocation {
   readonly file?: string;
   readonly span: Span;
 }
 
-interface Entry {
+interface YamlPair {
   readonly key?: unknown;
   readonly value?: unknown;
 }
 
 const MERGE = '<<';
 
-const MOST_CHARACTERS = 16_000_000;
+const MAX_CHARACTERS = 16_000_000;
 
 const NEEDS_QUOTES = [
   { mark: '${', hint: 'Inside { } or [ ], put quotes around a value that holds a variable.' },
@@ -46,7 +46,7 @@ const NEEDS_QUOTES = [
 ];
 
 export interface YamlOptions extends DocumentOptions, ParseOptions, SchemaOptions {
-  /** Faults then quote nothing from the text, where a password may stand in any form. */
+  /** Errors must not quote the text, which may hold a password in any form. */
   readonly holdsSecrets?: boolean;
 }
 
@@ -62,13 +62,13 @@ export class YamlFile {
     private readonly options: YamlOptions = {},
   ) {
     this.document = this.parse();
-    // What follows a first fault in YAML is mostly its echo.
+    // Only the first YAML error is reported, since later ones mostly follow from it.
     const [problem] = [...this.document.errors, ...this.document.warnings];
     if (problem) throw this.syntaxFault(problem);
     this.aliases = resolveAliases(this.document.contents, (node, cause) => {
       throw fault('config', this.aboutAliases(cause), this.placeAt(node.range ?? [0, 0]));
     });
-    if (findPasted(source.text)) this.refuse(slipInKeys(this.document));
+    if (findPasted(source.text)) this.refuse(pastedInKeys(this.document));
     try {
       // The library's own limit on aliases would refuse one anchor that serves every table of a large project.
       this.data = this.document.toJS({ maxAliasCount: -1 });
@@ -78,17 +78,17 @@ export class YamlFile {
   }
 
   /** Throws if a value, or one inside it, holds a pasted character that was not meant as text. */
-  refusePasted(path: Path, data: unknown): void {
+  refusePasted(path: YamlPath, data: unknown): void {
     if (typeof data === 'string' && looksPasted(data)) {
       const { value } = this.entryAt(path);
-      this.refuse(slipIn(isAlias(value) ? this.aliases.get(value) : value));
+      this.refuse(pastedIn(isAlias(value) ? this.aliases.get(value) : value));
     } else if (typeof data === 'object' && data !== null) {
       for (const [key, inner] of Object.entries(data)) this.refusePasted([...path, key], inner);
     }
   }
 
   /** Where a value or its key is; failing that, the nearest key above it. */
-  placeOf(path: Path, part: 'key' | 'value' = 'value'): Place {
+  placeOf(path: YamlPath, part: 'key' | 'value' = 'value'): YamlLocation {
     if (path.length === 0) return this.placeAt(this.document.contents?.range ?? [0, 0]);
     const { key, value } = this.entryAt(path);
     const node =
@@ -97,7 +97,7 @@ export class YamlFile {
   }
 
   /** The keys of a mapping that a later one of the same name replaces, where `uniqueKeys` is off. */
-  replacedKeys(path: Path): { name: string; place: Place }[] {
+  replacedKeys(path: YamlPath): { name: string; place: YamlLocation }[] {
     const { value } = this.entryAt(path);
     const keys = isMap(value) ? value.items.map(({ key }) => key).filter(isScalar) : [];
     return keys
@@ -105,13 +105,13 @@ export class YamlFile {
       .map((key) => ({ name: String(key.value), place: this.placeAt(key.range ?? [0, 0]) }));
   }
 
-  private entryAt(path: Path): Entry {
-    const top: Entry = { value: this.document.contents };
+  private entryAt(path: YamlPath): YamlPair {
+    const top: YamlPair = { value: this.document.contents };
     return path.reduce((parent, name) => this.entryIn(parent.value, name) ?? {}, top);
   }
 
   /** Follows aliases and merge keys to where the entry is written. */
-  private entryIn(parent: unknown, name: string): Entry | undefined {
+  private entryIn(parent: unknown, name: string): YamlPair | undefined {
     if (isAlias(parent)) return this.entryIn(this.aliases.get(parent), name);
     if (isSeq(parent)) return { value: parent.items[Number(name)] };
     if (!isMap(parent)) return undefined;
@@ -122,8 +122,8 @@ export class YamlFile {
 
   private parse(): Document {
     const { text, file } = this.source;
-    if (text.length > MOST_CHARACTERS)
-      throw fault('usage', `${file} is over the limit for YAML, which is ${MOST_CHARACTERS} characters`);
+    if (text.length > MAX_CHARACTERS)
+      throw fault('usage', `${file} is over the limit for YAML, which is ${MAX_CHARACTERS} characters`);
     const composer = new Composer({ merge: true, stringKeys: true, ...this.options });
     const [document = new Document(), second] = composer.compose(this.tokens(), true, text.length);
     if (!second || document.errors.length > 0) return document;
@@ -133,7 +133,7 @@ export class YamlFile {
     });
   }
 
-  /** The library's own loop, but one that stops as soon as the nesting is too deep. */
+  /** Lexes and parses as the library does, but stops as soon as the nesting is too deep. */
   private *tokens(): Iterable<CST.Token> {
     const parser = new Parser(this.lines.addNewLine);
     this.lines.addNewLine(0);
@@ -141,7 +141,7 @@ export class YamlFile {
     for (const lexeme of new Lexer().lex(this.source.text.replace(/\r(?!\n)/g, '\n'))) {
       yield* parser.next(lexeme);
       // The stack also holds the document and a scalar.
-      if (parser.stack.length > MOST_LEVELS + 2)
+      if (parser.stack.length > MAX_LEVELS + 2)
         throw fault('config', TOO_DEEP, this.placeAt([parser.offset, parser.offset]));
     }
     yield* parser.end();
@@ -154,16 +154,16 @@ export class YamlFile {
       : hidePasswords(cause);
   }
 
-  private refuse(slip: Slip | undefined): void {
-    if (!slip) return;
-    const { offset, message, hint } = slip;
+  private refuse(pasted: PastedError | undefined): void {
+    if (!pasted) return;
+    const { offset, message, hint } = pasted;
     throw fault('config', message, { ...this.placeAt([offset, offset + 1]), hint });
   }
 
   private syntaxFault({ code, message, pos }: YAMLError): DmfError {
     const { text } = this.source;
     const place = this.placeAt(pos);
-    // The parser may trip a line after what misled it.
+    // The parser may fail one line after the character that caused it.
     const { line } = place.span.start;
     const [from = 0, to] = [this.lines.lineStarts[line - 2], this.lines.lineStarts[line]];
     const pasted = findPasted(text.slice(from, to));
@@ -174,7 +174,7 @@ export class YamlFile {
     return fault('config', hidePasswords(`This is not valid YAML: ${detail}.`), { ...place, hint });
   }
 
-  private placeAt([start, end]: Range): Place {
+  private placeAt([start, end]: OffsetRange): YamlLocation {
     return { file: this.source.file, span: { start: this.positionAt(start), end: this.positionAt(end) } };
   }
 
@@ -184,4 +184,4 @@ export class YamlFile {
   }
 }
 
-type Range = readonly [number, number, ...number[]];
+type OffsetRange = readonly [number, number, ...number[]];

@@ -5,7 +5,7 @@ import { CURLY_QUOTE, findPasted, ODD_SPACE, ZERO_WIDTH } from '../core/pasted.j
 
 const [quote, space, nothing] = [CURLY_QUOTE, ODD_SPACE, ZERO_WIDTH].map(({ source }) => source);
 
-/** Where one was surely meant as a quote, as white space, or as nothing. */
+/** Matches a pasted character where it was surely meant as a quote, as white space, or as nothing. */
 const IN_VALUE = new RegExp(`^${quote}|(?<=^-?|\\w:)${space}|${space}$|${nothing}`, 'u');
 
 /** French puts a no-break space before a colon, and the key of a `meta` may be French. */
@@ -13,14 +13,14 @@ const IN_KEY = new RegExp(`^${quote}|(?<=^-?|\\w:)${space}|${nothing}`, 'u');
 
 export const looksPasted = (text: string): boolean => IN_VALUE.test(text);
 
-export interface Slip {
+export interface PastedError {
   readonly offset: number;
   readonly message: string;
   readonly hint: string;
 }
 
-/** Quotes around a value say that it is meant as it is. */
-export function slipIn(node: unknown, pattern = IN_VALUE): Slip | undefined {
+/** Finds a pasted character in an unquoted scalar. A quoted one is taken as intended. */
+export function pastedIn(node: unknown, pattern = IN_VALUE): PastedError | undefined {
   if (!isScalar(node) || node.type !== 'PLAIN') return undefined;
   const { source = '', range }: Scalar = node;
   const index = source.search(pattern);
@@ -33,14 +33,14 @@ export function slipIn(node: unknown, pattern = IN_VALUE): Slip | undefined {
   };
 }
 
-/** Such a key, or a line that is indented with such spaces, would not be found and could be ignored in silence. */
-export function slipInKeys(document: Document): Slip | undefined {
-  let slip: Slip | undefined;
+/** Finds a pasted character in a key or its indentation, which could make the key be silently ignored. */
+export function pastedInKeys(document: Document): PastedError | undefined {
+  let pasted: PastedError | undefined;
   visit(document, {
     Pair(_, { key }) {
-      slip = slipIn(key, IN_KEY);
-      return slip && visit.BREAK;
+      pasted = pastedIn(key, IN_KEY);
+      return pasted && visit.BREAK;
     },
   });
-  return slip;
+  return pasted;
 }

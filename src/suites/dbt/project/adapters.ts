@@ -3,15 +3,15 @@ import type { Environment } from '../../../config/variables.js';
 import { DmfError } from '../../../core/diagnostic.js';
 import { type ProfileServer, refused } from '../../../dialects/dbt-adapter.js';
 import { DBT_TYPES, dbtAdapterFor } from '../../../dialects/dbt-adapters.js';
-import type { Value, Warn } from './value.js';
+import type { DbtValue, Warn } from './value.js';
 
-export interface Connection {
+export interface ProfileConnection {
   /** One of our URLs, the absolute path of a DuckDB file, or `:memory:`. */
   readonly url: string;
   readonly threads?: number;
 }
 
-export function connectionOf(output: Value, folder: string, env: Environment): Connection {
+export function connectionOf(output: DbtValue, folder: string, env: Environment): ProfileConnection {
   const type = output.get('type').requiredText;
   const adapter = dbtAdapterFor(type);
   const hint = `Use ${DBT_TYPES.join(', ')}, or name a database with --db.`;
@@ -23,7 +23,7 @@ export function connectionOf(output: Value, folder: string, env: Environment): C
   };
 }
 
-export function warnOfUnappliedKeys(output: Value, warn: Warn): void {
+export function warnOfUnappliedKeys(output: DbtValue, warn: Warn): void {
   for (const key of dbtAdapterFor(output.get('type').requiredText)?.unappliedKeys ?? []) {
     const value = output.get(key);
     if (value.isWritten)
@@ -33,7 +33,7 @@ export function warnOfUnappliedKeys(output: Value, warn: Warn): void {
 
 function urlOf(
   { scheme, host, path, options, omitsPort, omitsPassword }: ProfileServer,
-  output: Value,
+  output: DbtValue,
 ): string {
   const user = output.get('user', 'username', 'UID').text;
   const password = omitsPassword ? undefined : secret(output.get('password', 'pass', 'PWD'));
@@ -58,7 +58,7 @@ function after(mark: string, part: string | number | undefined): string {
 }
 
 /** A password may look like a template by chance, and the interpreter's complaint would quote it. */
-function secret(value: Value): string | undefined {
+function secret(value: DbtValue): string | undefined {
   try {
     return value.text;
   } catch (error) {

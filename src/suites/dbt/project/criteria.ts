@@ -1,7 +1,7 @@
 import { didYouMean } from '../../../core/suggest.js';
 import type { Criteria, Period, Threshold } from '../source.js';
 import { WHOLE } from './kinds.js';
-import type { Value, Warn } from './value.js';
+import type { DbtValue, Warn } from './value.js';
 
 const PERIODS: readonly Period[] = ['minute', 'hour', 'day'];
 
@@ -16,8 +16,8 @@ export function hasThreshold(criteria: Criteria | null): boolean {
   return criteria !== null && (isComplete(criteria.warn_after) || isComplete(criteria.error_after));
 }
 
-/** Null opts out. */
-export function readCriteria(freshness: Value, warn: Warn): Criteria | null {
+/** Reads a `freshness` block. Null means that freshness is turned off. */
+export function readCriteria(freshness: DbtValue, warn: Warn): Criteria | null {
   if (freshness.data === null) return null;
   return {
     warn_after: readThreshold(freshness.get('warn_after'), warn),
@@ -26,7 +26,7 @@ export function readCriteria(freshness: Value, warn: Warn): Criteria | null {
   };
 }
 
-/** After an opt-out, only a complete threshold opts back in, and it inherits nothing. */
+/** After `freshness: null`, only a complete threshold turns freshness back on, and it inherits nothing. */
 export function mergeCriteria(base: Criteria | null, update: Criteria | null): Criteria | null {
   if (base === null || update === null) return hasThreshold(update) ? update : null;
   const merged = (key: 'warn_after' | 'error_after') =>
@@ -38,7 +38,7 @@ export function mergeCriteria(base: Criteria | null, update: Criteria | null): C
   };
 }
 
-function readThreshold(value: Value, warn: Warn): Threshold | null {
+function readThreshold(value: DbtValue, warn: Warn): Threshold | null {
   if (value.data === null) return null;
   const threshold = { count: value.get('count').as(WHOLE) ?? null, period: readPeriod(value.get('period')) };
   if (value.keys.length > 0 && !isComplete(threshold)) {
@@ -48,7 +48,7 @@ function readThreshold(value: Value, warn: Warn): Threshold | null {
   return threshold;
 }
 
-function readPeriod(value: Value): Period | null {
+function readPeriod(value: DbtValue): Period | null {
   const text = value.text?.trim();
   const period = text === undefined ? null : PERIODS.find((known) => known === text);
   if (period !== undefined) return period;

@@ -2,16 +2,16 @@ import { TEXT } from '../../../config/values.js';
 import { DmfError, diagnostic } from '../../../core/diagnostic.js';
 import { didYouMean } from '../../../core/suggest.js';
 import type { PropertiesFile } from './files.js';
-import { attempt, type Findings } from './findings.js';
+import { attempt, type DiagnosticSet } from './findings.js';
 import { isMapping } from './kinds.js';
 import type { Package } from './packages.js';
 import { checkSpelling } from './spelling.js';
-import { Value } from './value.js';
+import { DbtValue } from './value.js';
 import { DBT_YAML, readText, readYaml } from './yaml.js';
 
 /** The properties of a source or of a table. */
 export interface Properties {
-  get(key: string): Value;
+  get(key: string): DbtValue;
 }
 
 /** A table as it is written, before anything is inherited. */
@@ -24,11 +24,11 @@ export interface Declaration {
   readonly table: Properties;
 }
 
-interface Block {
+interface SourceBlock {
   readonly owner: Package;
   readonly file: PropertiesFile;
   readonly name: string;
-  readonly source: Value;
+  readonly source: DbtValue;
 }
 
 /** Most of a project's YAML describes models. `tables` also finds a file whose `sources` is misspelt. */
@@ -42,33 +42,33 @@ export const uniqueIdOf = (declared: Declaration): string =>
 export function declarationsIn(
   packages: readonly Package[],
   filesOf: (owner: Package) => PropertiesFile[],
-  findings: Findings,
+  diagnostics: DiagnosticSet,
 ): Declaration[] {
   const blocks = packages.flatMap((owner) =>
-    filesOf(owner).flatMap((file) => findings.gather(() => blocksIn(file, owner, findings))),
+    filesOf(owner).flatMap((file) => diagnostics.gather(() => blocksIn(file, owner, diagnostics))),
   );
   const overrides = blocks.filter(({ source }) => source.get('overrides').isSet);
-  const overrideOf = ({ owner, name }: Block) =>
+  const overrideOf = ({ owner, name }: SourceBlock) =>
     overrides.find((other) => other.name === name && other.source.get('overrides').text === owner.name);
   const declared = blocks
     .filter((block) => !overrides.includes(block))
-    .flatMap((block) => findings.gather(() => tablesOf(block, overrideOf(block))));
-  for (const override of overrides) checkOverride(override, declared, findings);
-  checkUnique(declared, findings);
+    .flatMap((block) => diagnostics.gather(() => tablesOf(block, overrideOf(block))));
+  for (const override of overrides) checkOverride(override, declared, diagnostics);
+  checkUnique(declared, diagnostics);
   return declared;
 }
 
-function blocksIn(file: PropertiesFile, owner: Package, findings: Findings): Block[] {
+function blocksIn(file: PropertiesFile, owner: Package, diagnostics: DiagnosticSet): SourceBlock[] {
   const text = readText(file.path);
   if (!MAY_HOLD_SOURCES.test(text)) return [];
-  const top = new Value(readYaml(file.path, DBT_YAML, text), owner.render);
+  const top = new DbtValue(readYaml(file.path, DBT_YAML, text), owner.render);
   if (!isMapping(top.written) && !/\btables\s*:/.test(text)) return [];
-  checkSpelling(top, 'file', findings.add);
+  checkSpelling(top, 'file', diagnostics.add);
   return top.get('sources').items.map((source) => ({ owner, file, name: nameOf(source), source }));
 }
 
-/** One that cannot be rendered goes by its template, and is a fault once it is selected. */
-function nameOf(properties: Value): string {
+/** A name that cannot be rendered is kept as its template, and is an error only if it is selected. */
+function nameOf(properties: DbtValue): string {
   const name = properties.get('name');
   const text = attempt(() => name.required(TEXT));
   if (!(text instanceof DmfError)) return text;
@@ -76,7 +76,10 @@ function nameOf(properties: Value): string {
   throw text;
 }
 
-function tablesOf({ owner, file, name: sourceName, source }: Block, override?: Block): Declaration[] {
+function tablesOf(
+  { owner, file, name: sourceName, source }: SourceBlock,
+  override?: SourceBlock,
+): Declaration[] {
   const patches = override?.source.get('tables').items ?? [];
   return source.get('tables').items.map((table) => {
     const name = nameOf(table);
@@ -93,11 +96,15 @@ function tablesOf({ owner, file, name: sourceName, source }: Block, override?: B
 }
 
 /** An override replaces whole keys. */
-function patched(original: Value, patch: Value | undefined): Properties {
+function patched(original: DbtValue, patch: DbtValue | undefined): Properties {
   return patch ? { get: (key) => (patch.get(key).isWritten ? patch : original).get(key) } : original;
 }
 
-function checkOverride({ name, source }: Block, declared: readonly Declaration[], { add }: Findings): void {
+function checkOverride(
+  { name, source }: SourceBlock,
+  declared: readonly Declaration[],
+  { add }: DiagnosticSet,
+): void {
   const overrides = source.get('overrides');
   const tables = declared
     .filter(({ owner, sourceName }) => owner.name === overrides.text && sourceName === name)
@@ -110,7 +117,7 @@ function checkOverride({ name, source }: Block, declared: readonly Declaration[]
   }
 }
 
-function checkUnique(declared: readonly Declaration[], { add }: Findings): void {
+function checkUnique(declared: readonly Declaration[], { add }: DiagnosticSet): void {
   const firsts = new Map<string, Declaration>();
   for (const each of declared) {
     const first = firsts.get(uniqueIdOf(each))?.table.get('name').place;

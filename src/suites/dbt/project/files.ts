@@ -9,13 +9,13 @@ import { readText, shownPath } from './yaml.js';
 
 export interface PropertiesFile {
   readonly path: string;
-  /** From the package's folder, with `/` on every system. */
+  /** The path from the package's folder, with `/` on every system. */
   readonly inPackage: string;
-  /** Those between the model path and the file, by which dbt_project.yml can configure it. */
+  /** The folders between the model path and the file, by which dbt_project.yml can configure it. */
   readonly folders: readonly string[];
 }
 
-/** dbt reads sources in all of these. */
+/** The path settings under which dbt reads sources, with their defaults. */
 const PATHS = {
   'model-paths': 'models',
   'seed-paths': 'seeds',
@@ -25,7 +25,7 @@ const PATHS = {
   'test-paths': 'tests',
 };
 
-/** Not hidden files, nor the backups of editors. */
+/** Matches YAML files, but not hidden files or editors' backups. */
 const YAML_NAME = /^[^.#~].*\.ya?ml$/i;
 
 const stepsTo = (path: string, from: string) => relative(from, path).split(sep).filter(Boolean);
@@ -49,13 +49,13 @@ export function filesOf({ folder, settings }: Package, warn: Warn): PropertiesFi
     .filter(({ inPackage }) => !isIgnored(inPackage));
 }
 
-/** With no project: one file, or a folder's own, since what lies below could be anything. */
-export function loneFiles(lone: string): PropertiesFile[] {
+/** The files to read with no project: one file, or those directly in a folder, as subfolders could hold anything. */
+export function standaloneFiles(standalone: string): PropertiesFile[] {
   const isYaml = (path: string) => YAML_NAME.test(basename(path)) && basename(path) !== 'profiles.yml';
-  const paths = statSync(lone).isFile()
-    ? [lone]
-    : entriesOf(lone)
-        .map(({ name }) => join(lone, name))
+  const paths = statSync(standalone).isFile()
+    ? [standalone]
+    : entriesOf(standalone)
+        .map(({ name }) => join(standalone, name))
         .filter(isYaml);
   return paths.map((path) => fileAt(path, dirname(path), dirname(path)));
 }
@@ -71,7 +71,7 @@ function ignoredIn(folder: string): (inPackage: string) => boolean {
   return (inPackage) => rules.ignores(inPackage);
 }
 
-/** Each folder once, however links and listed paths overlap. */
+/** Lists YAML files recursively, reading each folder once however links and listed paths overlap. */
 function yamlUnder(folder: string, seen: Set<string>): string[] {
   const real = realpathSync.native(folder);
   if (seen.has(real)) return [];

@@ -1,18 +1,21 @@
 import { type Diagnostic, DmfError, isError, throwIfAny } from '../../../core/diagnostic.js';
 
-/** Gathers faults and warnings, each once: many tables may inherit the same mistake. */
-export class Findings {
+/** Collects errors and warnings, each once, since many tables may inherit the same mistake. */
+export class DiagnosticSet {
   private readonly found = new Map<string, Diagnostic>();
 
-  readonly add = (finding: Diagnostic): void => {
-    this.found.set([finding.file, finding.span?.start.offset, finding.message].join('\n'), finding);
+  readonly add = (diagnostic: Diagnostic): void => {
+    this.found.set(
+      [diagnostic.file, diagnostic.span?.start.offset, diagnostic.message].join('\n'),
+      diagnostic,
+    );
   };
 
   get warnings(): Diagnostic[] {
-    return [...this.found.values()].filter((finding) => !isError(finding));
+    return [...this.found.values()].filter((diagnostic) => !isError(diagnostic));
   }
 
-  /** Keeps the faults of a step for later, so that the user sees all of them at once. */
+  /** Runs a step and saves its errors for later, so that the user sees all of them at once. */
   gather<Result>(step: () => Result[]): Result[] {
     const result = attempt(step);
     if (!(result instanceof DmfError)) return result;

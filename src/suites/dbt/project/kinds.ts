@@ -2,7 +2,7 @@ import type { Kind } from '../../../config/values.js';
 
 export const ANY_TEXT: Kind<string> = { wanted: 'text', read: (text) => text };
 
-/** Environment variables and profiles give these as text. */
+/** A Boolean, which environment variables and profiles give as text. */
 export const FLAG: Kind<boolean> = {
   wanted: 'true or false',
   read: (text) =>

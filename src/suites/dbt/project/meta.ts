@@ -1,7 +1,7 @@
 import { type Kind, ZONE } from '../../../config/values.js';
 import { didYouMean } from '../../../core/suggest.js';
 import type { Calendar, SourceTable } from '../source.js';
-import type { Value } from './value.js';
+import type { DbtValue } from './value.js';
 
 const DAYS = ['monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday', 'sunday'];
 
@@ -18,7 +18,7 @@ const DATE: Kind<string> = {
 };
 
 /** Our own settings, from each `meta` in order of precedence. The last to name one wins, and null clears it. */
-export function readOwnSettings(metas: readonly Value[]): Pick<SourceTable, 'timezone' | 'calendar'> {
+export function readOwnSettings(metas: readonly DbtValue[]): Pick<SourceTable, 'timezone' | 'calendar'> {
   const blocks = metas.map((meta) => only(meta.get('dmf'), ['timezone', 'calendar']));
   const last = (key: string) => blocks.map((block) => block.get(key)).findLast((value) => value.isWritten);
   const calendar = last('calendar');
@@ -28,7 +28,7 @@ export function readOwnSettings(metas: readonly Value[]): Pick<SourceTable, 'tim
   };
 }
 
-function readCalendar(calendar: Value): Calendar {
+function readCalendar(calendar: DbtValue): Calendar {
   const listed = only(calendar, ['days', 'holidays']).get('days');
   const days = listed.isSet
     ? listed.oneOrMore.map((day) => day.required(DAY))
@@ -40,7 +40,7 @@ function readCalendar(calendar: Value): Calendar {
   };
 }
 
-function only(value: Value, known: readonly string[]): Value {
+function only(value: DbtValue, known: readonly string[]): DbtValue {
   const unknown = value.keys.find((key) => !known.includes(key));
   if (unknown === undefined) return value;
   const hint = didYouMean(unknown, known) ?? `Its keys are ${known.join(' and ')}.`;

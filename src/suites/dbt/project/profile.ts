@@ -6,20 +6,20 @@ import { didYouMean } from '../../../core/suggest.js';
 import { dbtAdapterFor } from '../../../dialects/dbt-adapters.js';
 import type { ProjectOptions } from './index.js';
 import { renderer, type Vars } from './templates.js';
-import { Value } from './value.js';
+import { DbtValue } from './value.js';
 import { PROFILES_YAML, readYaml, shownPath } from './yaml.js';
 
 /** The chosen target of a profile. */
 export interface Profile {
   readonly name: string;
   readonly targetName: string;
-  readonly output: Value;
+  readonly output: DbtValue;
 }
 
-/** The profile, or why there is none: that is a fault only for those who need one. */
+/** Returns the profile, or the error that says why there is none, for a caller that needs one to throw. */
 export function findProfile(
   folder: string,
-  named: Value,
+  named: DbtValue,
   vars: Vars,
   options: ProjectOptions,
 ): Profile | DmfError {
@@ -40,7 +40,7 @@ export function findProfile(
     return fault('config', `The profile ${name} was not found: there is no ${missing}`, { ...place, hint });
   }
 
-  const profiles = new Value(readYaml(path, PROFILES_YAML), renderer({ env, vars, isProfile: true }));
+  const profiles = new DbtValue(readYaml(path, PROFILES_YAML), renderer({ env, vars, isProfile: true }));
   const profile = profiles.get(name);
   if (!profile.isSet) {
     const hint = choices(name, profiles.keys);
@@ -61,7 +61,7 @@ function choices(wanted: string, names: readonly string[]): string {
   return didYouMean(wanted, names) ?? `It has ${names.join(', ') || 'none'}.`;
 }
 
-const adapterOf = (output: Value) => dbtAdapterFor(output.get('type').text);
+const adapterOf = (output: DbtValue) => dbtAdapterFor(output.get('type').text);
 
 export function databaseOf({ output }: Profile): string | undefined {
   return output.get('database', 'dbname', 'catalog').text ?? adapterOf(output)?.defaultDatabase?.(output);
@@ -72,7 +72,7 @@ const text =
   ({ output }: Profile) =>
     output.get(key, ...aliases).text;
 
-/** No password is among them. */
+/** The keys of `target` in a template. No password is among them. */
 const TARGET: Readonly<Record<string, (profile: Profile) => unknown>> = {
   name: ({ targetName }) => targetName,
   target_name: ({ targetName }) => targetName,

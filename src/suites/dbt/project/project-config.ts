@@ -3,14 +3,14 @@ import type { Declaration } from './declarations.js';
 import { isMapping } from './kinds.js';
 import type { Package } from './packages.js';
 import { CONFIG_KEYS, checkSpelling } from './spelling.js';
-import type { Value, Warn } from './value.js';
+import type { DbtValue, Warn } from './value.js';
 
-/** What the `sources` block of dbt_project.yml sets for a table: for a key, its values from the outermost level in. */
+/** A table's settings from the `sources` block of dbt_project.yml. Each key's values come outermost first. */
 export interface ProjectConfig {
-  /** From the table's own project. Its YAML wins over these. */
-  defaults(key: string): Value[];
-  /** From the user's project, for the table of a package. These win over its YAML. */
-  overrides(key: string): Value[];
+  /** The values from the table's own project, which its YAML overrides. */
+  defaults(key: string): DbtValue[];
+  /** The values from the user's project for a package's table, which override its YAML. */
+  overrides(key: string): DbtValue[];
 }
 
 const PLUS_KEYS = CONFIG_KEYS.map((key) => `+${key}`);
@@ -23,7 +23,7 @@ const stepsTo = ({ owner, file, sourceName, name }: Declaration) => [
 ];
 
 /** With no `+`, dbt takes a mapping for the name of a folder or a source. */
-const isLevel = (value: Value) => !value.key.startsWith('+') && isMapping(value.written);
+const isLevel = (value: DbtValue) => !value.key.startsWith('+') && isMapping(value.written);
 
 export function projectConfigOf(declared: Declaration, root: Package): ProjectConfig {
   const valuesIn = ({ settings }: Package, key: string) =>
@@ -36,7 +36,7 @@ export function projectConfigOf(declared: Declaration, root: Package): ProjectCo
   };
 }
 
-function levelsOf(level: Value, [step, ...rest]: readonly string[]): Value[] {
+function levelsOf(level: DbtValue, [step, ...rest]: readonly string[]): DbtValue[] {
   const next = step === undefined ? undefined : level.get(step);
   return next && isLevel(next) ? [level, ...levelsOf(next, rest)] : [level];
 }
@@ -47,7 +47,7 @@ export function checkProjectConfig(
   declared: readonly Declaration[],
   warn: Warn,
 ): void {
-  function check(level: Value, below: readonly string[][]): void {
+  function check(level: DbtValue, below: readonly string[][]): void {
     for (const value of level.keys.map((key) => level.get(key))) {
       const key = value.path.at(-1) ?? '';
       const inside = below.filter(([step]) => step === key).map((steps) => steps.slice(1));
@@ -62,7 +62,7 @@ export function checkProjectConfig(
   check(settings.get('sources'), declared.map(stepsTo));
 }
 
-function checkSetting(value: Value, warn: Warn): void {
+function checkSetting(value: DbtValue, warn: Warn): void {
   const key = value.key.replace(/^\+/, '');
   if (key === 'freshness') checkSpelling(value, 'freshness', warn);
   const hint = CONFIG_KEYS.includes(key) ? undefined : didYouMean(`+${key}`, PLUS_KEYS);

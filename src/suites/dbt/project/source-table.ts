@@ -5,7 +5,7 @@ import { hasThreshold, NO_CRITERIA } from './criteria.js';
 import { labelOf, uniqueIdOf } from './declarations.js';
 import { attempt } from './findings.js';
 import {
-  type Configured,
+  type ConfiguredTable,
   criteriaOf,
   externalLocationOf,
   isEnabled,
@@ -14,23 +14,23 @@ import {
 } from './inheritance.js';
 import { FLAG } from './kinds.js';
 import { readOwnSettings } from './meta.js';
-import type { Value, Warn } from './value.js';
+import type { DbtValue, Warn } from './value.js';
 
 export interface Defaults {
-  /** That of the user's dbt_project.yml. */
-  readonly quoting: Value;
-  /** The connection's own, where a profile gives it. */
+  /** The `quoting` of the user's dbt_project.yml. */
+  readonly quoting: DbtValue;
+  /** The connection's database, if a profile gives it. */
   readonly database?: string;
 }
 
-/** Means the connection's own, even when --db replaces the profile. */
+/** This template means the connection's database, even when --db replaces the profile. */
 const TARGET_DATABASE = /^\{\{-?\s*target\.(?:database|dbname|catalog)\s*-?\}\}$/;
 
 const PART_OF_THIS = /(?<=\{[{%][^}]*)\bthis\.(?=(?:database|schema|identifier|name|table)\b)/g;
 
-/** Undefined if there is nothing to check, in which case the rest of it is never rendered. */
+/** Resolves a table's settings. Undefined if there is nothing to check, and the rest of it is then never rendered. */
 export function sourceTableOf(
-  configured: Configured,
+  configured: ConfiguredTable,
   defaults: Defaults,
   warn: Warn,
 ): SourceTable | undefined {
@@ -75,7 +75,10 @@ export function sourceTableOf(
 }
 
 /** A table that is reported, with the reason why it cannot be checked. */
-export function spoiltTable(configured: Configured, { diagnostics: [cause] }: DmfError): SourceTable {
+export function uncheckableTable(
+  configured: ConfiguredTable,
+  { diagnostics: [cause] }: DmfError,
+): SourceTable {
   const criteria = attempt(() => criteriaOf(configured, () => {}));
   return {
     ...identityOf(configured),
@@ -86,12 +89,12 @@ export function spoiltTable(configured: Configured, { diagnostics: [cause] }: Dm
   };
 }
 
-function identityOf(configured: Configured): Pick<SourceTable, 'uniqueId' | 'label' | 'place'> {
+function identityOf(configured: ConfiguredTable): Pick<SourceTable, 'uniqueId' | 'label' | 'place'> {
   const { file = '', span } = configured.table.get('name').place;
   return { uniqueId: uniqueIdOf(configured), label: labelOf(configured), place: { file, span } };
 }
 
-function queryOf(query: Value, parts: object): (relation: string) => string {
+function queryOf(query: DbtValue, parts: object): (relation: string) => string {
   if (!query.isTemplate) {
     const sql = query.required(TEXT);
     return () => sql;
@@ -101,7 +104,7 @@ function queryOf(query: Value, parts: object): (relation: string) => string {
   const template = String(query.written).replace(PART_OF_THIS, 'this_parts.');
   const render = (relation: string) =>
     String(query.rendered(template, { this: relation, this_parts: parts }));
-  // Its faults are found now, with the others.
+  // Rendering once now reports the template's errors together with the others.
   render('this');
   return render;
 }

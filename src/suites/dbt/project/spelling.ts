@@ -1,15 +1,15 @@
 import { didYouMean } from '../../../core/suggest.js';
 import { isMapping } from './kinds.js';
-import { type Value, type Warn, warning } from './value.js';
+import { type DbtValue, type Warn, warning } from './value.js';
 
-type Kind = 'file' | 'source' | 'table' | 'config' | 'freshness' | 'threshold' | 'quoting';
+type BlockKind = 'file' | 'source' | 'table' | 'config' | 'freshness' | 'threshold' | 'quoting';
 
 interface Shape {
   /** The keys that bear on freshness, and the shape of what they hold. */
-  readonly keys: Readonly<Record<string, Kind | null>>;
-  /** dbt's own that do not, though they may look alike. */
+  readonly keys: Readonly<Record<string, BlockKind | null>>;
+  /** Valid dbt keys that do not affect freshness, but may look like misspellings. */
   readonly others?: readonly string[];
-  /** Whether any other key is a mistake, near to one of ours or not. */
+  /** Whether every other key is a mistake, even one that resembles no known key. */
   readonly isClosed?: boolean;
 }
 
@@ -22,7 +22,7 @@ const INHERITED = {
 } as const;
 const PROPERTIES = { ...INHERITED, name: null, config: 'config', quoting: 'quoting' } as const;
 
-const SHAPES: Readonly<Record<Kind, Shape>> = {
+const SHAPES: Readonly<Record<BlockKind, Shape>> = {
   file: { keys: { sources: 'source' } },
   source: { keys: { ...PROPERTIES, tables: 'table', database: null, schema: null, overrides: null } },
   table: { keys: { ...PROPERTIES, identifier: null }, others: ['tests'] },
@@ -32,8 +32,8 @@ const SHAPES: Readonly<Record<Kind, Shape>> = {
   quoting: { keys: { database: null, schema: null, identifier: null }, others: ['column'], isClosed: true },
 };
 
-/** For keys that are spelt well and indented badly. */
-const HOMES = new Map([
+/** Where each key belongs, for the hint about a key that is wrongly indented. */
+const PLACEMENTS = new Map([
   ...['warn_after', 'error_after', 'filter'].map((key) => [key, 'under freshness'] as const),
   ...['tables', 'schema', 'database'].map((key) => [key, 'to a source'] as const),
   ...['freshness', 'loaded_at_field', 'loaded_at_query'].map(
@@ -45,8 +45,8 @@ const HOMES = new Map([
 
 export const CONFIG_KEYS = Object.keys(SHAPES.config.keys);
 
-/** Warns of keys that were surely meant to count and do not. It renders nothing. */
-export function checkSpelling(value: Value, kind: Kind, warn: Warn): void {
+/** Warns of misspelt, misplaced and repeated keys, which are ignored. It renders no template. */
+export function checkSpelling(value: DbtValue, kind: BlockKind, warn: Warn): void {
   if (Array.isArray(value.written)) for (const item of value.items) checkSpelling(item, kind, warn);
   if (!isMapping(value.written)) return;
   const { keys, others = [], isClosed } = SHAPES[kind];
@@ -60,8 +60,8 @@ export function checkSpelling(value: Value, kind: Kind, warn: Warn): void {
     if (inner) checkSpelling(value.get(key), inner, warn);
     if (inner !== undefined || others.includes(key)) continue;
     // The top of a file is where anchors are kept, under any name.
-    const home = kind === 'file' && key !== 'tables' ? undefined : HOMES.get(key);
-    const hint = home ? `It belongs ${home}.` : didYouMean(key, known);
+    const placement = kind === 'file' && key !== 'tables' ? undefined : PLACEMENTS.get(key);
+    const hint = placement ? `It belongs ${placement}.` : didYouMean(key, known);
     if (hint || isClosed)
       warn(value.get(key).warning('is ignored', hint ?? `The keys here are ${known.join(', ')}.`));
   }

@@ -1,5 +1,5 @@
 import { type Kind, TEXT } from '../../../config/values.js';
-import type { Path, Place, YamlFile } from '../../../config/yaml-file.js';
+import type { YamlFile, YamlLocation, YamlPath } from '../../../config/yaml-file.js';
 import { type Diagnostic, type DmfError, diagnostic, fault, located } from '../../../core/diagnostic.js';
 import { pastedHint } from '../../../core/pasted.js';
 import { isTemplate } from './jinja.js';
@@ -8,18 +8,21 @@ import type { Render, Vars } from './templates.js';
 
 export type Warn = (warning: Diagnostic) => void;
 
-export function warning(message: string, context: Partial<Place> & { hint?: string } = {}): Diagnostic {
+export function warning(
+  message: string,
+  context: Partial<YamlLocation> & { hint?: string } = {},
+): Diagnostic {
   return { ...diagnostic('config', message, context), severity: 'warning' };
 }
 
 const asWritten: Render = (text) => text;
 
 /** A value in one of dbt's files. It is rendered only when it is read, so what we do not need cannot fail. */
-export class Value {
+export class DbtValue {
   constructor(
     readonly file: YamlFile,
     private readonly render: Render,
-    readonly path: Path = [],
+    readonly path: YamlPath = [],
     readonly written: unknown = path.length === 0 ? file.data : undefined,
   ) {}
 
@@ -27,11 +30,11 @@ export class Value {
     return this.path.findLast((step) => !/^\d+$/.test(step)) ?? 'The file';
   }
 
-  get place(): Place {
+  get place(): YamlLocation {
     return this.file.placeOf(this.path);
   }
 
-  /** A null counts: in dbt it often means more than a key left out. */
+  /** Whether the key is present, even as null, which in dbt often differs from a key left out. */
   get isWritten(): boolean {
     return this.written !== undefined;
   }
@@ -53,25 +56,25 @@ export class Value {
     return Object.keys(this.mapping);
   }
 
-  get items(): Value[] {
+  get items(): DbtValue[] {
     const data = this.data ?? [];
     if (!Array.isArray(data)) throw this.fault('must be a list');
     return data.map((item, index) => this.child(String(index), item));
   }
 
-  /** Of a list, or of one value that stands for a list. */
-  get oneOrMore(): Value[] {
+  /** The items of a list, or a single value as a list of one. */
+  get oneOrMore(): DbtValue[] {
     return this.isSet && !Array.isArray(this.data) ? [this] : this.items;
   }
 
   /** The first of these keys that is written. */
-  get(key: string, ...aliases: string[]): Value {
+  get(key: string, ...aliases: string[]): DbtValue {
     const { mapping } = this;
     const found = [key, ...aliases].find((name) => Object.hasOwn(mapping, name));
     return found === undefined ? this.child(key, undefined) : this.child(found, mapping[found]);
   }
 
-  /** Undefined where it is not set. The message never shows the value, which may be a secret. */
+  /** Reads the value as a kind; undefined if it is not set. An error never shows the value, which may be a secret. */
   as<Read>(kind: Kind<Read>): Read | undefined {
     if (!this.isSet) return undefined;
     const read = typeof this.data === 'object' ? undefined : kind.read(String(this.data));
@@ -130,8 +133,8 @@ export class Value {
     throw this.fault('must be a mapping of keys to values');
   }
 
-  /** What a template gave is not rendered again. */
-  private child(key: string, written: unknown): Value {
-    return new Value(this.file, this.isTemplate ? asWritten : this.render, [...this.path, key], written);
+  /** The result of a template is not rendered again. */
+  private child(key: string, written: unknown): DbtValue {
+    return new DbtValue(this.file, this.isTemplate ? asWritten : this.render, [...this.path, key], written);
   }
 }

@@ -27,7 +27,7 @@ export const PROFILES_YAML: YamlOptions = {
   customTags: (tags) => without(/:(bool|timestamp|int|float)$/, tags),
 };
 
-/** From the working directory, unless that takes more than it saves. */
+/** A path to show: relative to the working directory, unless the absolute path is shorter. */
 export function shownPath(path: string): string {
   const near = relative('.', path) || '.';
   return isAbsolute(path) && near.startsWith('..') && near.length > path.length ? path : near;

@@ -1,29 +1,29 @@
 import { diagnostic } from '../../../../core/diagnostic.js';
-import type { Findings } from '../findings.js';
+import type { DiagnosticSet } from '../findings.js';
 import type { ProjectOptions } from '../index.js';
-import type { Configured } from '../inheritance.js';
+import type { ConfiguredTable } from '../inheritance.js';
 import type { Package } from '../packages.js';
 import { warning } from '../value.js';
-import type { Test } from './methods.js';
+import type { TableTest } from './methods.js';
 import { NamedSelectors } from './named.js';
 import { anyOf, except, matchesOf, suggestionFor, type Term, termsIn } from './terms.js';
 
-export interface Selection {
-  readonly test: Test;
-  /** Those of --select. */
+export interface SourceSelection {
+  readonly test: TableTest;
+  /** The terms of --select. */
   readonly terms: readonly Term[];
 }
 
 export function selectionOf(
   options: ProjectOptions,
   root: Package,
-  tables: readonly Configured[],
-  { add }: Findings,
-): Selection {
+  tables: readonly ConfiguredTable[],
+  { add }: DiagnosticSet,
+): SourceSelection {
   const hasFlags = [...options.select, ...options.exclude].some((text) => text.trim() !== '');
   const isUnmatched = (term: Term) => matchesOf(term, tables).length === 0;
   const complaint = ({ text }: Term) => `${text} matches no source`;
-  // Other methods may well be meant for models.
+  // Only `source:` terms are reported, since other methods may be meant for models.
   const isMisspelt = (term: Term) => /\bsource:/.test(term.text) && isUnmatched(term);
 
   const selectors = options.selector || !hasFlags ? new NamedSelectors(root) : undefined;

@@ -2,14 +2,14 @@ import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { fault } from '../../../../core/diagnostic.js';
 import { didYouMean } from '../../../../core/suggest.js';
-import { type Configured, metasOf, tagsOf } from '../inheritance.js';
+import { type ConfiguredTable, metasOf, tagsOf } from '../inheritance.js';
 import type { Package } from '../packages.js';
 import { nameMatcher, pathMatcher } from './wildcards.js';
 
-/** Throws if it needs a value that cannot be rendered. */
-export type Test = (table: Configured) => boolean;
+/** Tests whether a table is selected. Throws if it needs a value that cannot be rendered. */
+export type TableTest = (table: ConfiguredTable) => boolean;
 
-type Method = (value: string, root: Package) => Test;
+type Method = (value: string, root: Package) => TableTest;
 
 export interface Criterion {
   readonly text: string;
@@ -73,19 +73,22 @@ const meta =
 
 const nothing: Method = () => () => false;
 
-/** In dbt these select other kinds of resource, and never a source. */
-const OF_OTHERS =
+/** In dbt these methods select other kinds of resource, and never a source. */
+const OTHER_RESOURCE_METHODS =
   'fqn access exposure group metric saved_query semantic_model test_name test_type unit_test version config.materialized';
 
 const METHODS = new Map<string, Method>([
   ...Object.entries({ source, tag, path, file, package: inPackage, 'config.tags': tag }),
   ['resource_type', (value) => () => value === 'source'],
-  ...OF_OTHERS.split(' ').map((name) => [name, nothing] as const),
+  ...OTHER_RESOURCE_METHODS.split(' ').map((name) => [name, nothing] as const),
 ]);
 
-const OF_STATE = ['state', 'result', 'source_status'];
+const STATE_METHODS = ['state', 'result', 'source_status'];
 
-export function testOf({ text, method, value, parents, childrensParents }: Criterion, root: Package): Test {
+export function testOf(
+  { text, method, value, parents, childrensParents }: Criterion,
+  root: Package,
+): TableTest {
   const hint = 'Select by source:, tag:, path:, file:, package: or config.meta.';
   const refuse = (reason: string, advice = hint) =>
     fault('usage', `The selector ${text} ${reason}`, { hint: advice });
@@ -93,7 +96,7 @@ export function testOf({ text, method, value, parents, childrensParents }: Crite
   const isOnlySources = method === 'source' || (method === 'resource_type' && value === 'source');
   if (childrensParents || (parents && !isOnlySources))
     throw refuse('needs the graph of models, which dmf does not build');
-  if (OF_STATE.includes(method))
+  if (STATE_METHODS.includes(method))
     throw refuse("needs the state of one of dbt's runs, which dmf does not compare");
 
   const [key, ...inner] = /^config\.meta\.(.+)/.exec(method)?.[1]?.split('.') ?? [];

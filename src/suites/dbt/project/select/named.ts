@@ -5,21 +5,21 @@ import { fault, located } from '../../../../core/diagnostic.js';
 import { didYouMean } from '../../../../core/suggest.js';
 import { FLAG, isMapping } from '../kinds.js';
 import type { Package } from '../packages.js';
-import { Value } from '../value.js';
+import { DbtValue } from '../value.js';
 import { readYaml } from '../yaml.js';
-import { type Test, testOf } from './methods.js';
+import { type TableTest, testOf } from './methods.js';
 import { allOf, anyOf, except, type Term, termsIn } from './terms.js';
 
 /** The definitions in selectors.yml. */
 export class NamedSelectors {
   /** The criteria of the definitions that were read. */
-  readonly terms: (Term & { readonly at: Value })[] = [];
-  private readonly selectors: readonly Value[];
-  private readonly tests = new Map<string, Test>();
+  readonly terms: (Term & { readonly at: DbtValue })[] = [];
+  private readonly selectors: readonly DbtValue[];
+  private readonly tests = new Map<string, TableTest>();
 
   constructor(private readonly root: Package) {
     const path = join(root.folder, 'selectors.yml');
-    this.selectors = existsSync(path) ? new Value(readYaml(path), root.render).get('selectors').items : [];
+    this.selectors = existsSync(path) ? new DbtValue(readYaml(path), root.render).get('selectors').items : [];
   }
 
   get defaultName(): string | undefined {
@@ -28,13 +28,12 @@ export class NamedSelectors {
     return first?.get('name').required(TEXT);
   }
 
-  named(name: string, within: readonly string[] = []): Test {
+  named(name: string, within: readonly string[] = []): TableTest {
     if (within.includes(name)) throw fault('config', `The selector ${name} is defined by itself`);
     const names = this.selectors.map((selector) => selector.get('name').required(TEXT));
     const selector = this.selectors[names.lastIndexOf(name)];
     if (selector) {
-      const test =
-        this.tests.get(name) ?? remembering(this.read(selector.get('definition'), [...within, name]));
+      const test = this.tests.get(name) ?? memoized(this.read(selector.get('definition'), [...within, name]));
       this.tests.set(name, test);
       return test;
     }
@@ -42,7 +41,7 @@ export class NamedSelectors {
     throw fault('usage', `There is no selector ${name}`, { hint });
   }
 
-  private read(definition: Value, within: readonly string[]): Test {
+  private read(definition: DbtValue, within: readonly string[]): TableTest {
     try {
       return isMapping(definition.data) ? this.readMapping(definition, within) : this.readText(definition);
     } catch (error) {
@@ -50,26 +49,26 @@ export class NamedSelectors {
     }
   }
 
-  private readText(at: Value, text = at.required(TEXT)): Test {
+  private readText(at: DbtValue, text = at.required(TEXT)): TableTest {
     const terms = termsIn([text], this.root);
     this.terms.push(...terms.map((term) => ({ ...term, at })));
     return anyOf(terms.map(({ test }) => test));
   }
 
-  private readMapping(definition: Value, within: readonly string[]): Test {
+  private readMapping(definition: DbtValue, within: readonly string[]): TableTest {
     const set = definition.get('union', 'intersection');
     const members = set.items.filter((item) => !isExclusion(item));
     const exclusions = [definition, ...set.items.filter(isExclusion)].flatMap(
       (each) => each.get('exclude').items,
     );
-    const readAll = (values: Value[]) => values.map((value) => this.read(value, within));
+    const readAll = (values: DbtValue[]) => values.map((value) => this.read(value, within));
     const combine = set.key === 'union' || members.length === 0 ? anyOf : allOf;
     const kept = set.isWritten ? combine(readAll(members)) : this.readCriterion(definition, within);
     return except(kept, anyOf(readAll(exclusions)));
   }
 
-  /** As `{method: tag, value: core}` or as `{tag: core}`. */
-  private readCriterion(at: Value, within: readonly string[]): Test {
+  /** Reads a criterion written as `{method: tag, value: core}` or as `{tag: core}`. */
+  private readCriterion(at: DbtValue, within: readonly string[]): TableTest {
     const [only, ...others] = at.keys;
     if (only !== undefined && only !== 'method' && others.length === 0)
       return this.readText(at, `${only}:${at.get(only).required(TEXT)}`);
@@ -84,8 +83,8 @@ export class NamedSelectors {
   }
 }
 
-/** Selectors that each use the one before twice would otherwise take exponential time. */
-function remembering(test: Test): Test {
+/** Caches a test's results, or selectors that each use the one before twice would take exponential time. */
+function memoized(test: TableTest): TableTest {
   const verdicts = new WeakMap<object, boolean>();
   return (table) => {
     const verdict = verdicts.get(table) ?? test(table);
@@ -94,4 +93,4 @@ function remembering(test: Test): Test {
   };
 }
 
-const isExclusion = (item: Value) => isMapping(item.data) && item.keys.join() === 'exclude';
+const isExclusion = (item: DbtValue) => isMapping(item.data) && item.keys.join() === 'exclude';

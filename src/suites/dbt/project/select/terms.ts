@@ -1,28 +1,28 @@
 import { didYouMean } from '../../../../core/suggest.js';
 import { labelOf } from '../declarations.js';
 import { attempt } from '../findings.js';
-import { type Configured, tagsOf } from '../inheritance.js';
+import { type ConfiguredTable, tagsOf } from '../inheritance.js';
 import type { Package } from '../packages.js';
-import { parseCriterion, type Test, testOf } from './methods.js';
+import { parseCriterion, type TableTest, testOf } from './methods.js';
 
 /** Criteria joined by commas, all of which must hold. */
 export interface Term {
   readonly text: string;
-  readonly test: Test;
+  readonly test: TableTest;
 }
 
 export const anyOf =
-  (tests: readonly Test[]): Test =>
+  (tests: readonly TableTest[]): TableTest =>
   (table) =>
     tests.some((test) => test(table));
 
 export const allOf =
-  (tests: readonly Test[]): Test =>
+  (tests: readonly TableTest[]): TableTest =>
   (table) =>
     tests.every((test) => test(table));
 
 export const except =
-  (kept: Test, left: Test): Test =>
+  (kept: TableTest, left: TableTest): TableTest =>
   (table) =>
     kept(table) && !left(table);
 
@@ -35,12 +35,12 @@ export function termsIn(texts: readonly string[], root: Package): Term[] {
     }));
 }
 
-/** A table that cannot be tested may be the one that was meant. */
-export function matchesOf({ test }: Term, tables: readonly Configured[]): Configured[] {
+/** The tables that a term matches. A table that cannot be tested counts, since it may be the one that was meant. */
+export function matchesOf({ test }: Term, tables: readonly ConfiguredTable[]): ConfiguredTable[] {
   return tables.filter((table) => attempt(() => test(table)) !== false);
 }
 
-export function suggestionFor({ text }: Term, tables: readonly Configured[]): string {
+export function suggestionFor({ text }: Term, tables: readonly ConfiguredTable[]): string {
   const sources = [...new Set(tables.map(({ sourceName }) => `source:${sourceName}`))];
   const tags = tables
     .map((table) => attempt(() => tagsOf(table)))

@@ -9,7 +9,7 @@ function sourceOf(token: string): string {
   return token.length > 1 ? token.replace(/[\\^]/g, '\\$&').replace('[!', '[^') : token.replace(/\W/, '\\$&');
 }
 
-/** `*`, `?` and `[a-z]`. Case counts, as in dbt. */
+/** Matches names against `*`, `?` and `[a-z]`. Case counts, as in dbt. */
 export function nameMatcher(pattern: string): Matcher {
   const pieces = [''];
   for (const [token] of pattern.matchAll(TOKENS))
@@ -23,7 +23,7 @@ export function nameMatcher(pattern: string): Matcher {
   }
 }
 
-/** The same for each step of a path, where a `**` folder stands for any number of folders. */
+/** Matches each part of a path as `nameMatcher` does. A `**` folder stands for any number of folders. */
 export function pathMatcher(pattern: string): Matcher {
   const steps = pattern
     .split('/')
