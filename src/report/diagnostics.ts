@@ -14,16 +14,16 @@ const COLORS: Readonly<Record<Diagnostic['severity'], Color>> = {
 };
 
 /** How much of a long line to show on each side of where the fault starts. */
-const REACH = 100;
+const CONTEXT_WIDTH = 100;
 
 /** How much to search for passwords: more than is shown, but not all of a generated file that is one line. */
-const SCANNED = 4096;
+const SCANNED_LENGTH = 4096;
 
 export function renderDiagnostics(diagnostics: readonly Diagnostic[], options: RenderOptions = {}): string {
   return paragraphs(diagnostics.map((found) => renderDiagnostic(found, options)));
 }
 
-/** On one line, for a log or a page. */
+/** Formats a diagnostic on one line, for a log or a web page. */
 export function diagnosticLine({ file, span, message, hint }: Diagnostic): string {
   const place = placeText(file, span?.start);
   return hidePasswords([place && `${place}:`, message, hint].filter(Boolean).join(' '));
@@ -53,14 +53,15 @@ export function renderDiagnostic(found: Diagnostic, options: RenderOptions = {})
 
 /** The line on which a span starts, and the cells of it to mark. */
 function excerpt(text: string, { start, end }: Span): { line: string; indent: number; width: number } {
-  const lineStart = start.offset - Math.min(start.column - 1, SCANNED);
-  const written = /^[^\r\n]*/.exec(text.slice(lineStart, start.offset + SCANNED))?.[0] ?? '';
+  const lineStart = start.offset - Math.min(start.column - 1, SCANNED_LENGTH);
+  const written = /^[^\r\n]*/.exec(text.slice(lineStart, start.offset + SCANNED_LENGTH))?.[0] ?? '';
   const line = display(written);
   const from = Math.min(line.length, display(written.slice(0, start.offset - lineStart)).length);
-  const to = Math.min(from + REACH, display(written.slice(0, end.offset - lineStart)).length);
+  const to = Math.min(from + CONTEXT_WIDTH, display(written.slice(0, end.offset - lineStart)).length);
 
-  const before = from > REACH ? `...${line.slice(from - REACH, from)}` : line.slice(0, from);
-  const after = line.length > from + REACH ? `${line.slice(from, from + REACH)}...` : line.slice(from);
+  const before = from > CONTEXT_WIDTH ? `...${line.slice(from - CONTEXT_WIDTH, from)}` : line.slice(0, from);
+  const after =
+    line.length > from + CONTEXT_WIDTH ? `${line.slice(from, from + CONTEXT_WIDTH)}...` : line.slice(from);
   return {
     line: printable(before + after),
     indent: stringWidth(before),

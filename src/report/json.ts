@@ -7,7 +7,7 @@ export function renderJson(report: Report, { verbose = false, json }: RenderOpti
   return jsonText({ ...(json ?? report), diagnostics });
 }
 
-/** Also escapes the controls that JSON allows but a terminal would obey. */
+/** Serialises to JSON, also escaping the control characters that JSON allows but a terminal would obey. */
 export function jsonText(value: unknown): string {
   return `${JSON.stringify(value, null, 2).replace(/[\u007f-\u009f\p{Zl}\p{Zp}\p{Bidi_Control}]/gu, escapeUnit)}\n`;
 }

@@ -6,7 +6,7 @@ import { printable, printableLines } from './printable.js';
 import type { RenderOptions } from './style.js';
 import { detailsText, locationText, metricText, placeText, tableText, verdicts } from './words.js';
 
-type Result = 'failure' | 'error' | 'skipped';
+type CaseResult = 'failure' | 'error' | 'skipped';
 
 type Attributes = Readonly<Record<string, string | number | null | undefined>>;
 
@@ -16,17 +16,20 @@ interface TestCase {
   readonly file?: string | null;
   readonly line?: number;
   /** Absent when it passed. */
-  readonly result?: Result;
+  readonly result?: CaseResult;
   readonly message: string;
   readonly text: string;
 }
 
 /** A value with no expectation was not tested, so it does not count as passed. */
-const RESULTS: Partial<Record<Status, Result>> = { fail: 'failure', error: 'error', measured: 'skipped' };
+const RESULTS: Partial<Record<Status, CaseResult>> = { fail: 'failure', error: 'error', measured: 'skipped' };
 
 const ENTITIES: Readonly<Record<string, string>> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
 
-/** A suite for each table. Whatever refused or stopped the run is a case too, or the run would look green. */
+/**
+ * Renders a suite for each table. An error that refused or stopped the run is a case too, or the run would seem to
+ * pass.
+ */
 export function renderJunit(report: Report, options: RenderOptions = {}): string {
   const faults = report.diagnostics.filter((found) => failsTheRun(found, options));
   const cases = [
@@ -77,7 +80,7 @@ function faultCase(found: Diagnostic, options: RenderOptions): TestCase {
 }
 
 function totals(cases: readonly TestCase[]): Attributes {
-  const having = (result: Result) => cases.filter((testCase) => testCase.result === result).length;
+  const having = (result: CaseResult) => cases.filter((testCase) => testCase.result === result).length;
   return {
     tests: cases.length,
     failures: having('failure'),

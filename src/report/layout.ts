@@ -3,11 +3,11 @@ import type { QueryResult } from '../core/report.js';
 import { printable } from './printable.js';
 import { cellText } from './words.js';
 
-/** A cell wider than this overhangs, in place of pushing every other row out with it. */
+/** A cell wider than this overflows its column, so that it does not widen every other row. */
 const WIDEST_ALIGNED = 44;
 
-/** In a box, cells overhang only where lining them all up could take more spaces than this. */
-const MOST_PADDING = 5_000_000;
+/** In a box, cells overflow only where aligning them all could take more spaces than this. */
+const MAX_PADDING = 5_000_000;
 
 /** ASCII and the marks of a sparkline need no look-up. */
 const widthOf = (text: string) => (/^[ -~·▁-█]*$/.test(text) ? text.length : stringWidth(text));
@@ -16,7 +16,7 @@ function pad(text: string, width: number): string {
   return text + ' '.repeat(Math.max(0, width - widthOf(text)));
 }
 
-/** Rows as lines, in columns two spaces apart. */
+/** Formats rows as lines, in columns two spaces apart. */
 export function align(rows: readonly (readonly string[])[]): string[] {
   const widths = columnWidths(rows, WIDEST_ALIGNED);
   return rows.map((row) => {
@@ -33,7 +33,7 @@ export function align(rows: readonly (readonly string[])[]): string[] {
 /** A result in a box, as Snowflake's documentation prints it. */
 export function renderBox({ columns, rows }: QueryResult): string {
   const cells = [columns, ...rows].map((row) => row.map((cell) => printable(cellText(cell))));
-  const widths = columnWidths(cells, Math.max(WIDEST_ALIGNED, MOST_PADDING / cells.length / columns.length));
+  const widths = columnWidths(cells, Math.max(WIDEST_ALIGNED, MAX_PADDING / cells.length / columns.length));
   const rule = `+${widths.map((width) => '-'.repeat(width + 2)).join('+')}+`;
   const [header, ...body] = cells.map(
     (row) => `| ${row.map((cell, column) => pad(cell, widths[column] ?? 0)).join(' | ')} |`,
@@ -41,7 +41,7 @@ export function renderBox({ columns, rows }: QueryResult): string {
   return [rule, header, rule, ...body, rule].join('\n');
 }
 
-/** Blocks of lines, a blank line apart, as the whole of an output. */
+/** Joins the blocks of an output with blank lines. */
 export function paragraphs(blocks: readonly string[]): string {
   return blocks
     .filter((block) => block !== '')

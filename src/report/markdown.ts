@@ -25,10 +25,10 @@ const MARKS: Readonly<Record<Status, string>> = {
   measured: 'measured',
 };
 
-/** What could start mark-up, a link, an entity or mathematics. An underscore inside a word starts nothing. */
+/** Characters that could start mark-up, a link, an entity or mathematics. An underscore inside a word starts nothing. */
 const MARKUP = /[\\`*[\]<>|&~$]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|:(?=\/\/)|(?<=www)\.|@/giu;
 
-/** GitHub's flavour, for a pull request or a job summary. */
+/** Renders GitHub-flavoured Markdown, for a pull request or a job summary. */
 export function renderMarkdown(report: Report, options: RenderOptions = {}): string {
   const { word, summary } = outcomeOf(report, options);
   const header = ['Status', 'Table', 'Metric', 'Value', 'Expectations', 'Notes'];

@@ -3,8 +3,8 @@ import { EXIT, exitCodeOf, type Report, type Status } from '../core/report.js';
 import type { Color, RenderOptions } from './style.js';
 import { count } from './words.js';
 
-/** What a whole run came to. Every format and the exit code take it from here, so that they cannot disagree. */
-export interface Outcome {
+/** The overall result of a run. Every format and the exit code take it from here, so that they cannot disagree. */
+export interface RunOutcome {
   readonly exitCode: number;
   readonly word: string;
   readonly color: Color;
@@ -23,7 +23,7 @@ export function failsTheRun(found: Diagnostic, { warnError = false }: RenderOpti
   return isError(found) || (warnError && found.severity === 'warning');
 }
 
-export function outcomeOf(report: Report, options: RenderOptions): Outcome {
+export function outcomeOf(report: Report, options: RenderOptions): RunOutcome {
   const faults = report.diagnostics.filter((found) => failsTheRun(found, options));
   const exitCode = exitCodeOf(report, options) || (faults.length > 0 ? EXIT.violated : EXIT.met);
   const summary = options.lint ? lintSummary(report, options) : runSummary(report);

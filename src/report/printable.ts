@@ -3,7 +3,7 @@ const UNPRINTABLE = /[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Bidi_Control}\ufffe\uffff]/gu;
 
 const NAMED: Readonly<Record<string, string>> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
 
-/** One line that only shows itself: data can neither drive the terminal nor forge a line of the report. */
+/** Escapes text to one printable line, so that data can neither control the terminal nor forge a line of the report. */
 export function printable(text: string): string {
   return text.replace(UNPRINTABLE, (character) => NAMED[character] ?? escapeUnit(character));
 }

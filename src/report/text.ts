@@ -36,13 +36,13 @@ export function renderResults(report: Report, options: RenderOptions & { summary
   const { word, color, summary } = outcomeOf(report, options);
   return paragraphs([
     ...boxes,
-    ...byCause(checks.filter(isWrong)).map((alike) => wrongBlock(alike, palette)),
+    ...byCause(checks.filter(isWrong)).map((alike) => problemBlock(alike, palette)),
     healthyBlock(healthy, palette),
     (options.summary ?? !onlyQueries) ? `${palette.bold(palette[color](word))}: ${summary}` : '',
   ]);
 }
 
-/** One dead server spoils many checks, and is told once. */
+/** Groups the checks that have the same error, so that an unreachable server is reported once. */
 function byCause(checks: readonly CheckResult[]): [CheckResult, ...CheckResult[]][] {
   const causes = new Map<unknown, [CheckResult, ...CheckResult[]]>();
   for (const check of checks) {
@@ -54,7 +54,7 @@ function byCause(checks: readonly CheckResult[]): [CheckResult, ...CheckResult[]
   return [...causes.values()];
 }
 
-function wrongBlock(alike: readonly [CheckResult, ...CheckResult[]], palette: Palette): string {
+function problemBlock(alike: readonly [CheckResult, ...CheckResult[]], palette: Palette): string {
   const [first] = alike;
   const paint = palette[STATUS_COLORS[first.status]];
   const headings = alike.map((check) => [

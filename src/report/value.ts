@@ -4,7 +4,7 @@ import type { CheckResult, ExpectationResult } from '../core/report.js';
 import { evaluate } from '../evaluator/index.js';
 import { parseExpectation } from '../parser/index.js';
 
-const LEAST_DIGITS = 4;
+const MIN_DIGITS = 4;
 
 /** A check's value for people: `900 (15m)`, `28.36%`, `≈153.5352`, `NULL`. */
 export function valueText({ exactValue, unit, expectations }: CheckResult): string {
@@ -22,7 +22,7 @@ export function valueText({ exactValue, unit, expectations }: CheckResult): stri
 /** Drops decimals, but never so many that the number shown would get another verdict. */
 function shorten(value: Exact, expectations: readonly ExpectationResult[]): Exact {
   const leadingZeros = Math.max(0, -value.e - 1);
-  for (let places = leadingZeros + LEAST_DIGITS; places < value.decimalPlaces(); places += 1) {
+  for (let places = leadingZeros + MIN_DIGITS; places < value.decimalPlaces(); places += 1) {
     const rounded = value.toDecimalPlaces(places);
     if (expectations.every((expectation) => keepsVerdict(expectation, rounded))) return rounded;
   }
@@ -34,7 +34,7 @@ function keepsVerdict({ expression: text, met }: ExpectationResult, value: Exact
   return expression !== undefined && (evaluate(expression, value) === true) === met;
 }
 
-/** In every unit, as `1h` would seem to meet a limit of an hour that `1h 1s` missed. */
+/** Formats a duration in every unit, since `1h` would seem to meet a limit of an hour that `1h 1s` missed. */
 export function wholeDuration(seconds: number): string {
   const rest = Math.abs(seconds) % SECONDS_IN.hour;
   const parts = [Math.abs(seconds) - rest, rest].filter((part) => part > 0);

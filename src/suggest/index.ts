@@ -5,12 +5,12 @@ import { formatSource } from '../parser/format/source.js';
 import { formatName, type TableName } from '../parser/index.js';
 import type { RunOptions, Workspace } from '../suites/sql/index.js';
 import { profile } from './profile.js';
-import type { Rule, Section } from './rule.js';
+import type { Candidate, Section } from './rule.js';
 import { freshness, key, nulls, volume } from './shape.js';
-import { association, columnsOf, runnerFor, type Subject } from './subject.js';
+import { association, columnsOf, type ProfiledRows, runnerFor } from './subject.js';
 import { values } from './values.js';
 
-export interface Request {
+export interface SuggestRequest {
   readonly table: TableName;
   /** How the starter file names the table: a path in it counts from where it is saved. */
   readonly savedAs: TableName;
@@ -20,45 +20,58 @@ export interface Request {
 /** A starter file. Every check in it has just been run, and has passed. */
 export async function suggest(
   workspace: Workspace,
-  { table, savedAs, filter }: Request,
+  { table, savedAs, filter }: SuggestRequest,
   options: RunOptions = {},
 ): Promise<{ text: string; diagnostics: Diagnostic[] }> {
   const subject = { table: formatName(table), filter, run: runnerFor(workspace, options) };
   const seen = await profile(subject, await columnsOf(workspace, table, options));
   const sections = [volume, key, freshness, nulls, values].map((section) => section(seen));
 
-  const rules = sections.flatMap(({ choices }) => choices.flat()).filter(({ metric }) => METRICS.has(metric));
-  const results = await tryOut(subject, rules);
-  const passes = (rule: Rule) => results.get(rule)?.status === 'pass';
-  const surprises = rules.filter((rule) => !rule.isGuess && !passes(rule));
-  const diagnostics = surprises.map((rule) =>
-    notice(`${rule.metric} ON (${rule.on}) is left out: ${results.get(rule)?.message ?? 'it does not pass'}`),
+  const candidates = sections
+    .flatMap(({ choices }) => choices.flat())
+    .filter(({ metric }) => METRICS.has(metric));
+  const results = await runCandidates(subject, candidates);
+  const passes = (candidate: Candidate) => results.get(candidate)?.status === 'pass';
+  const unexpected = candidates.filter((candidate) => !candidate.isGuess && !passes(candidate));
+  const diagnostics = unexpected.map((candidate) =>
+    notice(
+      `${candidate.metric} ON (${candidate.on}) is left out: ${results.get(candidate)?.message ?? 'it does not pass'}`,
+    ),
   );
-  if (!rules.some(passes)) throw fault('query', `No check passes. ${diagnostics[0]?.message}`);
+  if (!candidates.some(passes)) throw fault('query', `No check passes. ${diagnostics[0]?.message}`);
 
   return { text: render({ ...subject, table: formatName(savedAs) }, sections, passes), diagnostics };
 }
 
-const clause = (subject: Subject, { metric, on, name, expectation }: Rule) =>
+const clause = (subject: ProfiledRows, { metric, on, name, expectation }: Candidate) =>
   `${association(subject, metric, on)} EXPECTATION ${name} (${expectation})`;
 
-const opening = ({ table }: Subject) => `ALTER TABLE ${table} ADD DATA METRIC FUNCTION`;
+const opening = ({ table }: ProfiledRows) => `ALTER TABLE ${table} ADD DATA METRIC FUNCTION`;
 
-/** In one run, so that they share their scans. Results come in the order of the rules. */
-async function tryOut(subject: Subject, rules: readonly Rule[]): Promise<Map<Rule, CheckResult | undefined>> {
-  const { checks } = await subject.run(`${opening(subject)} ${rules.map((rule) => clause(subject, rule))}`);
-  if (checks.length !== rules.length) throw fault('internal', 'Internal error: a check was not tried');
-  return new Map(rules.map((rule, index) => [rule, checks[index]]));
+/** Runs all the candidates together, so that they share scans. Results come in the order of the candidates. */
+async function runCandidates(
+  subject: ProfiledRows,
+  candidates: readonly Candidate[],
+): Promise<Map<Candidate, CheckResult | undefined>> {
+  const { checks } = await subject.run(
+    `${opening(subject)} ${candidates.map((candidate) => clause(subject, candidate))}`,
+  );
+  if (checks.length !== candidates.length) throw fault('internal', 'Internal error: a check was not tried');
+  return new Map(candidates.map((candidate, index) => [candidate, checks[index]]));
 }
 
-function render(subject: Subject, sections: readonly Section[], passes: (rule: Rule) => boolean): string {
+function render(
+  subject: ProfiledRows,
+  sections: readonly Section[],
+  passes: (candidate: Candidate) => boolean,
+): string {
   const kept = sections.map((section) => ({
     ...section,
     rules: section.choices.flatMap((choice) => choice.find(passes) ?? []),
   }));
   const last = kept.flatMap(({ rules }) => rules).at(-1);
-  const line = (rule: Rule) =>
-    `${clause(subject, rule)}${rule === last ? ';' : ','}${rule.seen ? ` -- seen: ${rule.seen}` : ''}`;
+  const line = (candidate: Candidate) =>
+    `${clause(subject, candidate)}${candidate === last ? ';' : ','}${candidate.seen ? ` -- seen: ${candidate.seen}` : ''}`;
   const remarks = kept.flatMap(({ rules, otherwise }) => (rules.length === 0 && otherwise) || []);
   const blocks = kept
     .filter(({ rules }) => rules.length > 0)

@@ -1,36 +1,36 @@
 import { fault } from '../core/diagnostic.js';
 import type { Cell } from '../core/report.js';
 import { NUMBER_KINDS, TIME_KINDS } from '../sql/types.js';
-import { association, type Column, isNamed, type Subject } from './subject.js';
+import { association, isNamed, type ProfiledRows, type TableColumn } from './subject.js';
 
-export interface ColumnProfile extends Column {
+export interface ColumnProfile extends TableColumn {
   /** How many values are not NULL. */
   readonly filled: number;
-  /** 0 for a type whose values are not counted. */
+  /** The number of distinct values, or 0 for a type whose values are not counted. */
   readonly distinct: number;
-  /** Of numbers and times; of text, its length. */
+  /** The least and greatest number or time. For text, the least and greatest length. */
   readonly least: Cell;
   readonly most: Cell;
-  /** Of a column with few values: how often each occurs. */
+  /** How often each value occurs, if the column has few values. */
   readonly counts?: ReadonlyMap<Cell, number>;
   /** Seconds since the latest time. */
   readonly age?: number;
 }
 
-export interface Profile {
+export interface TableProfile {
   readonly rows: number;
   readonly columns: readonly ColumnProfile[];
 }
 
 /** Engines limit the width of a select list. */
-const COLUMNS_A_SCAN = 50;
+const COLUMNS_PER_SCAN = 50;
 /** Columns are grouped in one scan while their combinations cannot be more than this. */
-const GROUPS_A_SCAN = 20_000;
+const GROUPS_PER_SCAN = 20_000;
 
-export async function profile(subject: Subject, columns: readonly Column[]): Promise<Profile> {
-  const summaries: Profile[] = [];
-  for (let from = 0; from < columns.length; from += COLUMNS_A_SCAN)
-    summaries.push(await summarise(subject, columns.slice(from, from + COLUMNS_A_SCAN)));
+export async function profile(subject: ProfiledRows, columns: readonly TableColumn[]): Promise<TableProfile> {
+  const summaries: TableProfile[] = [];
+  for (let from = 0; from < columns.length; from += COLUMNS_PER_SCAN)
+    summaries.push(await summarise(subject, columns.slice(from, from + COLUMNS_PER_SCAN)));
   const rows = summaries[0]?.rows ?? 0;
   if (rows === 0) {
     const cause = subject.filter === undefined ? 'has no rows' : 'has no rows that match --where';
@@ -44,21 +44,21 @@ export async function profile(subject: Subject, columns: readonly Column[]): Pro
   return { rows, columns: all.map((each) => ({ ...each, counts: counts.get(each), age: ages.get(each) })) };
 }
 
-async function select({ table, filter, run }: Subject, items: readonly string[], rest = '') {
+async function select({ table, filter, run }: ProfiledRows, items: readonly string[], rest = '') {
   const where = filter === undefined ? '' : `WHERE ${filter}`;
   const { queries } = await run(`SELECT ${items.join(', ')} FROM ${table} ${where} ${rest}`);
   return queries[0]?.rows ?? [];
 }
 
-/** In the order of a profile's fields. Types such as JSON can only be counted. */
-function aggregatesOf({ sql, kind }: Column): string[] {
+/** The aggregates that profile a column, in the order of its profile's fields. Types such as JSON are only counted. */
+function aggregatesOf({ sql, kind }: TableColumn): string[] {
   const filled = `COUNT_IF(${sql} IS NOT NULL)`;
   if (kind !== 'text' && !NUMBER_KINDS.includes(kind) && !TIME_KINDS.includes(kind)) return [filled];
   const size = kind === 'text' ? `LENGTH(${sql})` : sql;
   return [filled, kind === 'float' ? '0' : `COUNT(DISTINCT ${sql})`, `MIN(${size})`, `MAX(${size})`];
 }
 
-async function summarise(subject: Subject, columns: readonly Column[]): Promise<Profile> {
+async function summarise(subject: ProfiledRows, columns: readonly TableColumn[]): Promise<TableProfile> {
   const [[rows, ...cells] = []] = await select(subject, ['COUNT(*)', ...columns.flatMap(aggregatesOf)]);
   return {
     rows: Number(rows),
@@ -69,7 +69,7 @@ async function summarise(subject: Subject, columns: readonly Column[]): Promise<
   };
 }
 
-/** A few short values that each come again and again. The name has to vouch for a long list, or for numbers. */
+/** A category has a few short values that repeat. Numbers or a long list also need a name that suggests one. */
 function mayBeCategory(column: ColumnProfile): boolean {
   const { kind, distinct, filled, most } = column;
   if (distinct === 0 || filled < 5 * distinct) return false;
@@ -79,7 +79,7 @@ function mayBeCategory(column: ColumnProfile): boolean {
   return distinct > 1 && distinct <= 12 && !isNamed(column, 'openEnded') && !isNamed(column, 'time');
 }
 
-async function countValues(subject: Subject, columns: readonly ColumnProfile[]) {
+async function countValues(subject: ProfiledRows, columns: readonly ColumnProfile[]) {
   const counts = new Map(columns.map((column) => [column, new Map<Cell, number>()]));
   for (const batch of batches(columns)) {
     const names = batch.map(({ sql }) => sql);
@@ -98,15 +98,15 @@ function batches(columns: readonly ColumnProfile[]): ColumnProfile[][] {
   for (const column of columns) {
     const groups = (batch: ColumnProfile[]) =>
       [...batch, column].reduce((product, { distinct }) => product * (distinct + 1), 1);
-    const roomy = all.find((batch) => groups(batch) <= GROUPS_A_SCAN);
-    if (roomy) roomy.push(column);
+    const fitting = all.find((batch) => groups(batch) <= GROUPS_PER_SCAN);
+    if (fitting) fitting.push(column);
     else all.push([column]);
   }
   return all;
 }
 
-/** By the metric itself, which knows the clock and the zone. */
-async function measureAges(subject: Subject, columns: readonly ColumnProfile[]) {
+/** Measures ages with FRESHNESS itself, which applies the clock and the zone. */
+async function measureAges(subject: ProfiledRows, columns: readonly ColumnProfile[]) {
   if (columns.length === 0) return new Map<ColumnProfile, number | undefined>();
   const metrics = columns.map(({ sql }) => association(subject, 'FRESHNESS', sql));
   const { checks } = await subject.run(`ALTER TABLE ${subject.table} ADD DATA METRIC FUNCTION ${metrics}`);

@@ -1,28 +1,28 @@
-import type { Column } from './subject.js';
+import type { TableColumn } from './subject.js';
 
 /** A check that might be suggested. */
-export interface Rule {
+export interface Candidate {
   readonly metric: string;
   readonly on: string;
   readonly name: string;
   readonly expectation: string;
-  /** What was seen. It holds no name and no text from the data, so it cannot break out of its comment. */
+  /** The observed value, for a comment. It holds no name or text from the data, so it cannot break out of the comment. */
   readonly seen?: string;
-  /** The profile cannot tell whether it holds, so it is no surprise if it does not. */
+  /** The profile cannot tell whether the check passes, so no notice is given if it fails. */
   readonly isGuess?: boolean;
 }
 
-/** Rules in order of preference: the first that passes is kept. */
-export type Choice = readonly Rule[];
+/** Candidates in order of preference: the first that passes is kept. */
+export type Choice = readonly Candidate[];
 
 export interface Section {
   readonly heading: string;
   readonly choices: readonly Choice[];
-  /** Said in its place when it has no check. */
+  /** The comment to write when the section has no check. */
   readonly otherwise?: string;
 }
 
-export const none = (metric: string, on: string, name: string): Rule => ({
+export const none = (metric: string, on: string, name: string): Candidate => ({
   metric,
   on,
   name,
@@ -30,7 +30,7 @@ export const none = (metric: string, on: string, name: string): Rule => ({
 });
 
 /** `test` is about the value `v`. */
-export const every = ({ sql }: Column, test: string, name: string): Rule =>
+export const every = ({ sql }: TableColumn, test: string, name: string): Candidate =>
   none('ACCEPTED_VALUES', `${sql}, v -> ${test}`, name);
 
-export const guess = (rule: Rule): Rule => ({ ...rule, isGuess: true });
+export const guess = (candidate: Candidate): Candidate => ({ ...candidate, isGuess: true });

@@ -1,28 +1,28 @@
 import { formatDuration, SECONDS_IN } from '../core/duration.js';
 import { TIME_KINDS } from '../sql/types.js';
-import type { ColumnProfile, Profile } from './profile.js';
-import { type Choice, guess, none, type Rule, type Section } from './rule.js';
+import type { ColumnProfile, TableProfile } from './profile.js';
+import { type Candidate, type Choice, guess, none, type Section } from './rule.js';
 import { isNamed } from './subject.js';
-import { fewestRows, mostPercent, oldestAge } from './thresholds.js';
+import { maxAge, maxPercent, minRows } from './thresholds.js';
 
 // Checks of the table as a whole: its size, its key, its gaps and its age.
 
-/** Each costs a scan. */
+/** How many pairs of columns are tried as a key. Each costs a scan. */
 const PAIRS_TRIED = 3;
 /** In fewer rows than this, values are unique by chance. */
 const FEW_ROWS = 20;
 
-export function volume({ rows }: Profile): Section {
-  const rule = {
+export function volume({ rows }: TableProfile): Section {
+  const candidate = {
     metric: 'ROW_COUNT',
     on: '',
     name: 'enough_rows',
-    expectation: `VALUE >= ${fewestRows(rows)}`,
+    expectation: `VALUE >= ${minRows(rows)}`,
   };
-  return { heading: `Rows: ${rows.toLocaleString('en-US')} seen.`, choices: [[rule]] };
+  return { heading: `Rows: ${rows.toLocaleString('en-US')} seen.`, choices: [[candidate]] };
 }
 
-export function key(profile: Profile): Section {
+export function key(profile: TableProfile): Section {
   const unique = (...columns: ColumnProfile[]) =>
     none('DUPLICATE_COUNT', columns.map(({ sql }) => sql).join(', '), 'is_key');
   const single = singleKey(profile);
@@ -34,7 +34,7 @@ export function key(profile: Profile): Section {
 }
 
 /** An amount may be unique by chance, so a number has to be named as a key or stand first. */
-function keyParts({ rows, columns }: Profile): ColumnProfile[] {
+function keyParts({ rows, columns }: TableProfile): ColumnProfile[] {
   return columns.filter((column, index) => {
     const { kind, filled, distinct } = column;
     if (filled < rows || distinct === 0) return false;
@@ -45,7 +45,7 @@ function keyParts({ rows, columns }: Profile): ColumnProfile[] {
   });
 }
 
-export function singleKey(profile: Profile): ColumnProfile | undefined {
+export function singleKey(profile: TableProfile): ColumnProfile | undefined {
   const unique = keyParts(profile).filter(({ distinct }) => distinct === profile.rows);
   return (
     unique.find((column) => isNamed(column, 'identifier')) ??
@@ -57,7 +57,7 @@ export function singleKey(profile: Profile): ColumnProfile | undefined {
  * Keys tend to stand first, and a pair with fewer combinations than rows must repeat.
  * A column that is nearly unique may be a broken key, which a second column would only hide.
  */
-function likelyPairs(profile: Profile): ColumnProfile[][] {
+function likelyPairs(profile: TableProfile): ColumnProfile[][] {
   const parts = keyParts(profile).filter(({ distinct }) => distinct < 0.9 * profile.rows);
   return parts
     .flatMap((second, index) =>
@@ -69,11 +69,11 @@ function likelyPairs(profile: Profile): ColumnProfile[][] {
     .slice(0, PAIRS_TRIED);
 }
 
-export function nulls({ rows, columns }: Profile): Section {
+export function nulls({ rows, columns }: TableProfile): Section {
   const choices = columns.map(({ sql, filled }): Choice => {
     if (filled === rows) return [none('NULL_COUNT', sql, 'not_null')];
     const percent = (100 * (rows - filled)) / rows;
-    const limit = mostPercent(percent);
+    const limit = maxPercent(percent);
     if (limit === undefined) return [];
     const seen = `${Number(percent.toPrecision(2))}%`;
     return [{ metric: 'NULL_PERCENT', on: sql, name: 'few_nulls', expectation: `VALUE <= ${limit}`, seen }];
@@ -81,21 +81,21 @@ export function nulls({ rows, columns }: Profile): Section {
   return { heading: 'Missing values.', choices };
 }
 
-export function freshness({ columns }: Profile): Section {
+export function freshness({ columns }: TableProfile): Section {
   const times = columns.filter((column) => column.age !== undefined && !isNamed(column, 'plannedTime'));
   const rank = (column: ColumnProfile) => Number(!isNamed(column, 'loadTime'));
   times.sort((one, other) => rank(one) - rank(other) || Number(one.age) - Number(other.age));
   return {
     heading: 'Freshness. Tighten it to how often the table is loaded.',
-    choices: [times.flatMap(freshRule)],
+    choices: [times.flatMap(freshnessCandidate)],
     otherwise: times[0] && `No freshness check: the latest time is ${times[0].most}.`,
   };
 }
 
-function freshRule({ sql, kind, age = 0, least, most, distinct }: ColumnProfile): Rule[] {
+function freshnessCandidate({ sql, kind, age = 0, least, most, distinct }: ColumnProfile): Candidate[] {
   // Rows that come once a week are not late a day after the last. A date is a day old by the time it ends.
   const usualGap = (Date.parse(`${most}`) - Date.parse(`${least}`)) / 1000 / (distinct - 1) || 0;
-  const limit = oldestAge(Math.max(age, usualGap, kind === 'date' ? SECONDS_IN.day : 0));
+  const limit = maxAge(Math.max(age, usualGap, kind === 'date' ? SECONDS_IN.day : 0));
   if (limit === undefined) return [];
   const [expectation, seen] = [`VALUE < INTERVAL '${limit}'`, `${formatDuration(age)} old`];
   // A time in the future makes it a warning, and so rules it out.

@@ -6,23 +6,23 @@ import { KEYWORDS, type TableName } from '../parser/index.js';
 import type { TypeKind } from '../sql/types.js';
 import { type RunOptions, Session, type Workspace } from '../suites/sql/index.js';
 
-export interface Column {
-  /** As a statement has to write it. */
+export interface TableColumn {
+  /** The column's name in SQL, quoted if it has to be. */
   readonly sql: string;
   /** The words of its name, in lower case: `orderID` is `order id`. */
   readonly words: string;
   readonly kind: TypeKind;
 }
 
-/** The rows to profile, and the way to ask about them. */
-export interface Subject {
+/** The rows to profile, and a way to run statements on them. */
+export interface ProfiledRows {
   readonly table: string;
   readonly filter?: string;
-  /** Throws what refused or stopped the statements. */
+  /** Runs statements, and throws their errors. */
   run(text: string): Promise<Report>;
 }
 
-export function runnerFor(workspace: Workspace, options: RunOptions): Subject['run'] {
+export function runnerFor(workspace: Workspace, options: RunOptions): ProfiledRows['run'] {
   return async (text) => {
     const report = await new Session(workspace).run([{ text }], options);
     // The user never saw this text, so a place in it would only mislead.
@@ -31,8 +31,8 @@ export function runnerFor(workspace: Workspace, options: RunOptions): Subject['r
   };
 }
 
-/** A check as it stands in an ADD, up to its expectation. */
-export function association({ filter }: Pick<Subject, 'filter'>, metric: string, on: string): string {
+/** The text of an association in an ADD, without its expectation. */
+export function association({ filter }: Pick<ProfiledRows, 'filter'>, metric: string, on: string): string {
   return `${metric} ON (${on})${filter === undefined ? '' : ` FILTER (${filter})`}`;
 }
 
@@ -40,15 +40,15 @@ export async function columnsOf(
   workspace: Workspace,
   table: TableName,
   { signal }: RunOptions,
-): Promise<Column[]> {
+): Promise<TableColumn[]> {
   const { columns } = await Run.during(workspace, signal, (run) =>
     new Tables(run).require(table, { file: undefined, namespace: {} }),
   );
   const folded = columns.map(({ name }) => name.toUpperCase());
   return columns.map(({ name, type }, index) => {
-    const hasTwin = folded.some((other, place) => place !== index && other === folded[index]);
+    const hasCaseVariant = folded.some((other, place) => place !== index && other === folded[index]);
     return {
-      sql: isPlain(name) && !hasTwin ? name : `"${name.replaceAll('"', '""')}"`,
+      sql: isPlain(name) && !hasCaseVariant ? name : `"${name.replaceAll('"', '""')}"`,
       words: name
         .replace(/([a-z])([A-Z])/g, '$1 $2')
         .replace(/[\W_]+/g, ' ')
@@ -64,7 +64,7 @@ function isPlain(name: string): boolean {
   return /^(?!current_|localtime|sysdate)[a-z_]\w*$/i.test(name) && !KEYWORDS.includes(name.toUpperCase());
 }
 
-// What a column's name says that its values cannot.
+// Patterns that guess a column's meaning from its name.
 
 const MEANINGS = {
   identifier: /\b(id|key|pk|uuid|guid|code|no|nr|number|sku|zip|phone)$/,
@@ -78,5 +78,5 @@ const MEANINGS = {
   plannedTime: /\b(due|expir|end|until|valid|sched|plan|next|birth|dob|deadline|expect|delet|cancel)/,
 };
 
-export const isNamed = ({ words }: Column, meaning: keyof typeof MEANINGS): boolean =>
+export const isNamed = ({ words }: TableColumn, meaning: keyof typeof MEANINGS): boolean =>
   MEANINGS[meaning].test(words);

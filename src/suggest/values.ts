@@ -1,13 +1,13 @@
 import { exact } from '../core/exact.js';
 import { quote } from '../parser/lexer/strings.js';
 import { NUMBER_KINDS, type TypeKind } from '../sql/types.js';
-import type { ColumnProfile, Profile } from './profile.js';
-import { type Choice, every, guess, none, type Rule, type Section } from './rule.js';
+import type { ColumnProfile, TableProfile } from './profile.js';
+import { type Candidate, type Choice, every, guess, none, type Section } from './rule.js';
 import { singleKey } from './shape.js';
 import { isNamed } from './subject.js';
 import { widened } from './thresholds.js';
 
-// At most one check of each column's values.
+// Suggests at most one check of each column's values.
 
 const TEXT: readonly TypeKind[] = ['text'];
 
@@ -33,7 +33,7 @@ const FORMATS: readonly (readonly [format: string, kinds: readonly TypeKind[], n
 /** The lengths that a format's values can have, where that spares the engine a pattern. */
 const LENGTHS: Readonly<Record<string, readonly [number, number]>> = { EMAIL: [6, 254], UUID: [36, 36] };
 
-export function values(profile: Profile): Section {
+export function values(profile: TableProfile): Section {
   const key = singleKey(profile);
   const choices = profile.columns
     .filter(({ filled }) => filled > 0)
@@ -49,7 +49,7 @@ export function values(profile: Profile): Section {
   return { heading: 'Formats, categories and ranges.', choices };
 }
 
-function formats({ sql, kind, words, least, most }: ColumnProfile): Rule[] {
+function formats({ sql, kind, words, least, most }: ColumnProfile): Candidate[] {
   return FORMATS.filter(([format, kinds, name]) => {
     const [shortest, longest] = LENGTHS[format] ?? [-Infinity, Infinity];
     return kinds.includes(kind) && name.test(words) && Number(least) >= shortest && Number(most) <= longest;
@@ -57,7 +57,7 @@ function formats({ sql, kind, words, least, most }: ColumnProfile): Rule[] {
 }
 
 /** The share of values seen only once estimates how often the next row brings a new one. */
-function category(column: ColumnProfile): Rule[] {
+function category(column: ColumnProfile): Candidate[] {
   const { counts, filled } = column;
   if (!counts || [...counts.values()].filter((copies) => copies === 1).length > filled / 50) return [];
   const list = [...counts.keys()]
@@ -66,8 +66,8 @@ function category(column: ColumnProfile): Rule[] {
   return [every(column, `v IN (${list.join(', ')})`, 'is_known')];
 }
 
-/** Identifiers and epoch times grow without end. */
-function range(column: ColumnProfile): Rule[] {
+/** Suggests a range for numbers, except identifiers and epoch times, which grow without end. */
+function range(column: ColumnProfile): Candidate[] {
   if (!NUMBER_KINDS.includes(column.kind) || isNamed(column, 'identifier')) return [];
   const [least, most] = [exact(String(column.least)), exact(String(column.most))];
   if (!least.isFinite() || !most.isFinite() || (isNamed(column, 'time') && least.gt(1e5))) return [];
@@ -76,13 +76,13 @@ function range(column: ColumnProfile): Rule[] {
 }
 
 /** Many values of one length are codes. Serial ones, such as `A-998`, would outgrow it. */
-function fixedLength(column: ColumnProfile): Rule[] {
+function fixedLength(column: ColumnProfile): Candidate[] {
   const { kind, distinct, filled, least, most } = column;
   const isCode = kind === 'text' && least === most && distinct >= 20 && distinct <= filled / 2;
   return isCode ? [every(column, `LENGTH(v) = ${most}`, 'is_code')] : [];
 }
 
-function past(column: ColumnProfile): Rule[] {
+function past(column: ColumnProfile): Candidate[] {
   const isPast = column.age !== undefined && column.age >= 0 && !isNamed(column, 'plannedTime');
   return isPast ? [guess(none('FUTURE_TIMESTAMP_COUNT', column.sql, 'not_future'))] : [];
 }

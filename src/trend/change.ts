@@ -1,30 +1,30 @@
 import { DAY } from './series.js';
 
 /** A level that holds until `start`, moves evenly by `size` until `end`, and holds again. A step ends as it starts. */
-export interface Change {
+export interface LevelChange {
   readonly start: number;
   readonly end: number;
   readonly size: number;
 }
 
-export const NO_CHANGE: Change = { start: 0, end: 0, size: 0 };
+export const NO_CHANGE: LevelChange = { start: 0, end: 0, size: 0 };
 
 const SHORTEST_DRIFT = 2 * DAY;
-/** With fewer, a slope could be a step with noise, or a step inside a gap. */
-const FEWEST_DRIFT_POINTS = 4;
+/** With fewer points, a slope could be a step with noise, or a step inside a gap. */
+const MIN_DRIFT_POINTS = 4;
 /** How many evenly spaced points are tried as the ends of a drift. */
 const DRIFT_ENDS = 42;
 
-export const isStep = ({ start, end }: Change): boolean => start === end;
+export const isStep = ({ start, end }: LevelChange): boolean => start === end;
 
 /** How much of the change has happened by this time, from 0 to 1. */
-export function progress({ start, end }: Change, time: number): number {
+export function progress({ start, end }: LevelChange, time: number): number {
   if (time >= end) return 1;
   return time <= start ? 0 : (time - start) / (end - start);
 }
 
 /** The step or drift that fits the levels best, by least squares. */
-export function bestChange(times: readonly number[], levels: readonly number[]): Change {
+export function bestChange(times: readonly number[], levels: readonly number[]): LevelChange {
   const count = times.length;
   const timeAt = (index: number) => times[index] as number;
   const levelAt = (index: number) => levels[index] as number;
@@ -58,14 +58,14 @@ export function bestChange(times: readonly number[], levels: readonly number[]):
   for (let index = 1; index < count; index++) consider(index, index);
   const stride = Math.ceil(count / DRIFT_ENDS);
   for (let last = count - 1; last > 0; last -= stride) {
-    for (let first = 0; first <= last - FEWEST_DRIFT_POINTS; first += stride) {
+    for (let first = 0; first <= last - MIN_DRIFT_POINTS; first += stride) {
       if (timeAt(last) - timeAt(first) >= SHORTEST_DRIFT) consider(first, last);
     }
   }
   return best;
 }
 
-/** The sum before each index. With these, every candidate costs the same few operations. */
+/** Prefix sums, with which every candidate change costs the same few operations. */
 function runningTotals(count: number, term: (index: number) => number): Float64Array {
   const totals = new Float64Array(count + 1);
   for (let index = 0; index < count; index++) {

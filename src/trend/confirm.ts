@@ -1,12 +1,12 @@
 import type { Rhythm } from './rhythm.js';
-import { type Point, type Series, spanOf, valueAt, WEEK } from './series.js';
+import { type Point, type PointSeries, spanOf, valueAt, WEEK } from './series.js';
 import { median } from './statistics.js';
 
 /** A clock change moves a rhythm by an hour. */
 const CLOCK_SHIFTS = [-1, 0, 1];
 
 /** Whether the latest points stand `distance` above the rhythm, or below it if that is negative. */
-export function standsApart({ points, hold }: Series, rhythm: Rhythm, distance: number): boolean {
+export function differsFromRhythm({ points, hold }: PointSeries, rhythm: Rhythm, distance: number): boolean {
   return CLOCK_SHIFTS.every((shift) => {
     const shares = points.slice(-hold).map(({ time, value }) => (value - rhythm(time + shift)) / distance);
     const isFar = median(shares) >= 1;
@@ -17,7 +17,7 @@ export function standsApart({ points, hold }: Series, rhythm: Rhythm, distance: 
 }
 
 /** How far the latest points have moved from the same hours of each earlier week that has most of them. */
-export function movesSinceEarlierWeeks(series: Series, rescale = (value: number) => value): number[] {
+export function movesSinceEarlierWeeks(series: PointSeries, rescale = (value: number) => value): number[] {
   const latest = series.points.slice(-series.hold);
   const moves: number[] = [];
   for (let ago = WEEK; ago < spanOf(series); ago += WEEK) {

@@ -3,7 +3,7 @@ import type { Fit } from './fit.js';
 import type { Finding } from './hours.js';
 import { recentChange, repeatsEarlierWeeks, type Sensitivity } from './recent.js';
 import { type Scale, scaleFor } from './scale.js';
-import { DAY, type Point, type Series, seriesOf, spanOf, WEEK } from './series.js';
+import { DAY, type Point, type PointSeries, seriesOf, spanOf, WEEK } from './series.js';
 import { mean } from './statistics.js';
 
 export type { Finding, Hour } from './hours.js';
@@ -15,21 +15,21 @@ export interface Detection {
   readonly findings: Finding[];
 }
 
-/** All that is needed of an hour. One with no value is left out. */
+/** An hour's average. An hour with no value is left out. */
 interface Average {
   readonly hour: number;
   readonly avg: number | null;
 }
 
-const MILLISECONDS_AN_HOUR = 3_600_000;
-const FEWEST_POINTS = 7;
+const HOUR_MS = 3_600_000;
+const MIN_POINTS = 7;
 const SHORTEST_SPAN = 6 * DAY;
 
-/** Names the drift or step that a series is in, or went through in about its last week. `hours` are sorted. */
+/** Detects the drift or step that a series is in, or went through in about its last week. `hours` are sorted. */
 export function detect(hours: readonly Average[], options: { sensitivity?: Sensitivity } = {}): Detection {
   const { sensitivity = 'medium' } = options;
   const raw = seriesOf(withoutIdleHours(pointsOf(hours)));
-  if (raw.points.length < FEWEST_POINTS || spanOf(raw) < SHORTEST_SPAN)
+  if (raw.points.length < MIN_POINTS || spanOf(raw) < SHORTEST_SPAN)
     return { isLearning: true, findings: [] };
 
   const scale = scaleFor(raw.points);
@@ -46,8 +46,7 @@ export function detect(hours: readonly Average[], options: { sensitivity?: Sensi
 function pointsOf(hours: readonly Average[]): Point[] {
   const points: Point[] = [];
   for (const { hour, avg } of hours) {
-    if (avg !== null && Number.isFinite(avg))
-      points.push({ time: Math.floor(hour / MILLISECONDS_AN_HOUR), value: avg });
+    if (avg !== null && Number.isFinite(avg)) points.push({ time: Math.floor(hour / HOUR_MS), value: avg });
   }
   return points;
 }
@@ -62,12 +61,12 @@ function withoutIdleHours(points: readonly Point[]): readonly Point[] {
   return active.length > busy.length / 2 ? busy : points;
 }
 
-function describe({ change, rhythm }: Fit, series: Series, scale: Scale): Finding {
+function describe({ change, rhythm }: Fit, series: PointSeries, scale: Scale): Finding {
   const week = series.points.slice(-WEEK / series.cadence);
   const level = (offset: number) => mean(week.map(({ time }) => scale.undo(rhythm(time) + offset)));
   return {
     kind: isStep(change) ? 'step' : 'drift',
-    since: change.start * MILLISECONDS_AN_HOUR,
+    since: change.start * HOUR_MS,
     before: level(0),
     after: level(change.size),
   };

@@ -1,5 +1,5 @@
-import { type Change, progress } from './change.js';
-import { endOf, type Point, type Series } from './series.js';
+import { type LevelChange, progress } from './change.js';
+import { endOf, type Point, type PointSeries } from './series.js';
 import { median } from './statistics.js';
 
 /** The usual value at a time. */
@@ -11,10 +11,10 @@ export interface Cycle {
   readonly slotOf: (time: number) => number;
 }
 
-/** With fewer, a median cannot tell the usual from an incident. */
-const FEWEST_REPEATS = 3;
+/** With fewer points in a slot, a median cannot tell the usual value from an incident. */
+const MIN_REPEATS = 3;
 
-export function cycleOf(series: Series, period: number): Cycle {
+export function cycleOf(series: PointSeries, period: number): Cycle {
   const { cadence, points } = series;
   // `| 0` keeps the remainder below in integers, which is several times faster.
   const length = (period / cadence) | 0;
@@ -33,15 +33,15 @@ export function cycleOf(series: Series, period: number): Cycle {
 /** Whether nearly every slot in use has been seen often enough. */
 export function isLearnt({ slots }: Cycle): boolean {
   const used = slots.filter((points) => points.length > 0);
-  return used.filter((points) => points.length >= FEWEST_REPEATS).length >= used.length * 0.9;
+  return used.filter((points) => points.length >= MIN_REPEATS).length >= used.length * 0.9;
 }
 
 /** The median of each slot, once the change is taken out. A slot seen too rarely gets that of all points. */
-export function rhythmOf({ slots, slotOf }: Cycle, change: Change): Rhythm {
+export function rhythmOf({ slots, slotOf }: Cycle, change: LevelChange): Rhythm {
   const level = ({ time, value }: Point) => value - change.size * progress(change, time);
   let overall: number | undefined;
   const usual = slots.map((points) => {
-    if (points.length >= FEWEST_REPEATS) return median(points.map(level));
+    if (points.length >= MIN_REPEATS) return median(points.map(level));
     overall ??= median(slots.flat().map(level));
     return overall;
   });

@@ -17,7 +17,7 @@ export function scaleFor(points: readonly Point[]): Scale {
   return { apply: (value) => Math.asinh(value / knee), undo: (scaled) => Math.sinh(scaled) * knee };
 }
 
-/** Where the line ends: below the usual values, or beyond the noise of a series that straddles zero. */
+/** Where the scale stops being linear: below the usual values, or beyond the noise of a series that straddles zero. */
 function kneeOf(points: readonly Point[]): number {
   const sample = sorted(sampleOfNonZero(points));
   const low = quantileOfSorted(sample, 0.02);

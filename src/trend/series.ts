@@ -10,7 +10,7 @@ export interface Point {
 }
 
 /** Points in order of time. */
-export interface Series {
+export interface PointSeries {
   readonly points: readonly Point[];
   /** The usual hours from one point to the next: a divisor of a day. */
   readonly cadence: number;
@@ -18,7 +18,7 @@ export interface Series {
   readonly hold: number;
 }
 
-export function seriesOf(points: readonly Point[]): Series {
+export function seriesOf(points: readonly Point[]): PointSeries {
   const latest = points.slice(-2 * DAY);
   const gaps = latest.slice(1).map(({ time }, index) => time - (latest[index] as Point).time);
   const gap = quantile(gaps, 0.25);
@@ -27,14 +27,14 @@ export function seriesOf(points: readonly Point[]): Series {
   return { points, cadence, hold: Math.max(3, Math.ceil(DAY / 2 / cadence)) };
 }
 
-const startOf = ({ points }: Series): number => (points[0] as Point).time;
-export const endOf = ({ points }: Series): number => (points.at(-1) as Point).time;
+const startOf = ({ points }: PointSeries): number => (points[0] as Point).time;
+export const endOf = ({ points }: PointSeries): number => (points.at(-1) as Point).time;
 
 /** The hours that the series covers. */
-export const spanOf = (series: Series): number => endOf(series) - startOf(series) + series.cadence;
+export const spanOf = (series: PointSeries): number => endOf(series) - startOf(series) + series.cadence;
 
 /** The value of the point at a time, or nearer to it than half the cadence. */
-export function valueAt({ points, cadence }: Series, time: number): number | undefined {
+export function valueAt({ points, cadence }: PointSeries, time: number): number | undefined {
   let [low, high] = [0, points.length - 1];
   while (low < high) {
     const middle = (low + high) >> 1;

@@ -7,7 +7,7 @@ export const quantile = (values: readonly number[], share: number): number =>
 
 export const median = (values: readonly number[]): number => quantile(values, 0.5);
 
-/** The standard deviation of deviations from zero, whatever the wildest quarter of them are. */
+/** A robust standard deviation about zero, which ignores the largest quarter of the deviations. */
 export function spread(deviations: readonly number[]): number {
   const upperQuartileOfNormal = 1.15;
   return quantile(deviations.map(Math.abs), 0.75) / upperQuartileOfNormal || 0;
@@ -20,7 +20,7 @@ export function runningMedian(values: readonly number[], reach: number): number[
     const entering = values[index + reach];
     const leaving = index > reach ? window.indexOf(values[index - reach - 1] as number) : window.length;
     if (entering === undefined) window.splice(leaving, 1);
-    else settle(window, leaving, entering);
+    else replaceSorted(window, leaving, entering);
     return quantileOfSorted(window, 0.5);
   });
 }
@@ -36,21 +36,21 @@ export function quantileOfSorted(values: ArrayLike<number>, share: number): numb
 export function sorted(values: readonly number[]): ArrayLike<number> {
   if (values.length > 16) return new Float64Array(values).sort();
   const list = values.slice();
-  for (let index = 1; index < list.length; index++) sink(list, index, list[index] as number);
+  for (let index = 1; index < list.length; index++) insertSorted(list, index, list[index] as number);
   return list;
 }
 
 /** Puts a value into a sorted list, in place of the one at `vacancy` or as one more, and keeps it sorted. */
-function settle(list: number[], vacancy: number, value: number): void {
-  let index = vacancy;
+function replaceSorted(list: number[], freeIndex: number, value: number): void {
+  let index = freeIndex;
   while (index + 1 < list.length && (list[index + 1] as number) < value)
     list[index] = list[++index] as number;
-  sink(list, index, value);
+  insertSorted(list, index, value);
 }
 
 /** Puts a value at `vacancy`, or before the larger values that precede it. */
-function sink(list: number[], vacancy: number, value: number): void {
-  let index = vacancy;
+function insertSorted(list: number[], freeIndex: number, value: number): void {
+  let index = freeIndex;
   while (index > 0 && (list[index - 1] as number) > value) list[index] = list[--index] as number;
   list[index] = value;
 }

@@ -1,6 +1,6 @@
 import { DAY, floorTo, type Micros, toInstant, toLocal } from '../core/time.js';
 
-/** As far back as the detector looks, whatever is shown. */
+/** How many days of history the detector reads, however many are shown. */
 export const LEARNING_DAYS = 28;
 
 /** The midnight from which a trend of so many days is shown, and the one from which it must be read. */

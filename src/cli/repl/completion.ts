@@ -2,7 +2,7 @@ import { listMetrics } from '../../metrics/index.js';
 import { KEYWORDS } from '../../parser/index.js';
 
 /** The names that completion may offer. */
-export interface Names {
+export interface CompletionNames {
   readonly commands: readonly string[];
   readonly connections: readonly string[];
   tables(): Promise<readonly string[]>;
@@ -15,11 +15,11 @@ const NAMES_TABLE = new RegExp(String.raw`${BEFORE_TABLE}((?:'[^']*'|"[^"]*"|[\w
 const METRIC_PREFIX = 'SNOWFLAKE.CORE.';
 
 /** The candidates for the word that ends a statement so far, and that word. */
-export async function complete(statement: string, names: Names): Promise<[string[], string]> {
+export async function complete(statement: string, names: CompletionNames): Promise<[string[], string]> {
   const word = lastWord(statement);
   const before = statement.slice(0, statement.length - word.length);
   const candidates = await candidatesAfter(before, word, names);
-  return [[...new Set(candidates.flatMap((candidate) => continued(word, candidate) ?? []))].sort(), word];
+  return [[...new Set(candidates.flatMap((candidate) => matchPrefix(word, candidate) ?? []))].sort(), word];
 }
 
 function lastWord(statement: string): string {
@@ -27,7 +27,11 @@ function lastWord(statement: string): string {
   return statement.endsWith(last) ? last : '';
 }
 
-async function candidatesAfter(before: string, word: string, names: Names): Promise<readonly string[]> {
+async function candidatesAfter(
+  before: string,
+  word: string,
+  names: CompletionNames,
+): Promise<readonly string[]> {
   if (before.trim() === '' && word.startsWith('.')) return names.commands;
   if (/^\s*\.connect\s+$/.test(before)) return names.connections;
   if (WANTS_TABLE.test(before)) return names.tables();
@@ -41,12 +45,12 @@ async function candidatesAfter(before: string, word: string, names: Names): Prom
   const tables = new Set([...before.matchAll(NAMES_TABLE)].map(([, table = '']) => table));
   const columns = (await Promise.all([...tables].map(names.columns))).flat().map(quotedIfNeeded);
   const startsArgument = /\bON\s*\([^()]*$/i.test(before) && /[(,]\s*$/.test(before);
-  if (word === '' || (startsArgument && columns.some((column) => continued(word, column)))) return columns;
+  if (word === '' || (startsArgument && columns.some((column) => matchPrefix(word, column)))) return columns;
   return [...columns, ...[...KEYWORDS].map(inTypedCase), ...metrics];
 }
 
-/** The candidate, if the word begins it in any case. An opening quote need not have been typed. */
-function continued(word: string, candidate: string): string | undefined {
+/** Returns the candidate if it starts with the word, ignoring case and an opening quote. */
+function matchPrefix(word: string, candidate: string): string | undefined {
   const begins = (text: string) => text.toLowerCase().startsWith(word.toLowerCase());
   return begins(candidate) || begins(candidate.replace(/^"/, '')) ? candidate : undefined;
 }

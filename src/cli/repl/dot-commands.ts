@@ -9,7 +9,7 @@ import { print } from '../streams.js';
 import type { Conversation } from './conversation.js';
 
 interface DotCommand {
-  /** In brackets when it may be left out. */
+  /** The argument's name, in brackets when it is optional. */
   readonly argument?: string;
   readonly help: string;
   run(conversation: Conversation, argument: string, signal: AbortSignal): Promise<void>;
@@ -105,7 +105,7 @@ async function read(conversation: Conversation, argument: string, signal: AbortS
   await conversation.enter(await readSources([path]), signal);
 }
 
-/** Leave to write was given for one database, and does not follow to the next. */
+/** --allow-writes applies to one database, so it does not carry over to the next. */
 async function connect(conversation: Conversation, argument: string, signal: AbortSignal): Promise<void> {
   const target = argument.replace(/\s+--allow-writes$/, '');
   const dropped = conversation.session.checks().length;

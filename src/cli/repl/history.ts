@@ -5,7 +5,7 @@ import { hidePasswords } from '../../config/passwords.js';
 import type { Environment } from '../../config/variables.js';
 import { messageOf } from '../../core/diagnostic.js';
 
-const MOST_ENTRIES = 1000;
+const MAX_ENTRIES = 1000;
 const OWNER_ONLY = 0o600;
 
 export function historyPath({ XDG_STATE_HOME, LOCALAPPDATA }: Environment): string {
@@ -16,11 +16,11 @@ export function historyPath({ XDG_STATE_HOME, LOCALAPPDATA }: Environment): stri
   );
 }
 
-/** What was typed, across starts. Each entry is appended, so that two terminals do not undo each other. */
-export class History {
+/** The input history, kept in a file. Entries are appended, so that two terminals do not overwrite each other. */
+export class InputHistory {
   /** Newest first. */
   readonly entries: string[] = [];
-  /** Why nothing is being kept, if so. */
+  /** Why the history file cannot be used, if it cannot. */
   problem?: string;
 
   constructor(private readonly path: string) {
@@ -29,13 +29,13 @@ export class History {
       appendFileSync(path, '', { mode: OWNER_ONLY });
       chmodSync(path, OWNER_ONLY);
       const lines = readFileSync(path, 'utf8').split('\n').filter(Boolean);
-      const kept = lines.slice(-MOST_ENTRIES);
-      if (lines.length > 2 * MOST_ENTRIES) writeFileSync(path, `${kept.join('\n')}\n`);
+      const kept = lines.slice(-MAX_ENTRIES);
+      if (lines.length > 2 * MAX_ENTRIES) writeFileSync(path, `${kept.join('\n')}\n`);
       this.entries.push(...kept.reverse());
     });
   }
 
-  /** A statement comes back as one line, unless joining its lines could change what it means. */
+  /** Stores a statement as one line, unless joining its lines could change its meaning. */
   add(lines: readonly string[]): void {
     const trimmed = lines.map((line) => line.trim()).filter(Boolean);
     const entries = lines.slice(0, -1).every(endsInPlainSql) ? [trimmed.join(' ')] : lines;
@@ -55,7 +55,7 @@ export class History {
   }
 }
 
-/** Not in a comment, a string or a quoted name, nor anywhere near one that is hard to tell. */
+/** Whether a line surely ends outside any comment, string or quoted name. */
 function endsInPlainSql(line: string): boolean {
   return !/--|\/\/|\/\*|\$\$|['"]/.test(line.replace(/'[^'\\]*'|"[^"]*"/g, ''));
 }

@@ -5,10 +5,10 @@ import type { Flags } from '../flags.js';
 import { settingsFrom } from '../inputs.js';
 import { interruptibly } from '../interrupt.js';
 import { print, printError } from '../streams.js';
-import { complete, type Names } from './completion.js';
+import { type CompletionNames, complete } from './completion.js';
 import { Conversation } from './conversation.js';
 import { DOT_COMMANDS, QUIT, runDotCommand } from './dot-commands.js';
-import { History, historyPath } from './history.js';
+import { historyPath, InputHistory } from './history.js';
 import { Terminal } from './terminal.js';
 
 const PROMPT = 'dmf> ';
@@ -20,7 +20,7 @@ const COMPLETION_MS = 3000;
 /** Reads entries from the terminal and answers them, until the user leaves. */
 export async function converse(flags: Flags): Promise<void> {
   const conversation = new Conversation(await settingsFrom(flags), flags);
-  const history = new History(historyPath(process.env));
+  const history = new InputHistory(historyPath(process.env));
   await print(`opendmf ${manifest.version}. End a statement with ; or type .help.\n`);
   if (history.problem) await printError(`History will not be kept: ${history.problem}\n`);
 
@@ -40,7 +40,7 @@ export async function converse(flags: Flags): Promise<void> {
     while (await readEntry(terminal, lines)) {
       history.add(lines);
       running = new AbortController();
-      await answer(lines.splice(0).join('\n'), conversation, running.signal);
+      await runEntry(lines.splice(0).join('\n'), conversation, running.signal);
     }
     terminal.close();
     await conversation.close();
@@ -67,7 +67,7 @@ async function readEntry(terminal: Terminal, lines: string[]): Promise<boolean> 
   }
 }
 
-async function answer(text: string, conversation: Conversation, signal: AbortSignal): Promise<void> {
+async function runEntry(text: string, conversation: Conversation, signal: AbortSignal): Promise<void> {
   try {
     await (isDotCommand(text)
       ? runDotCommand(text, conversation, signal)
@@ -81,19 +81,19 @@ function isDotCommand(text: string): boolean {
   return text.trimStart().startsWith('.');
 }
 
-/** Holds nothing but space and comments. */
+/** Whether a line holds only white space and comments. */
 function isBlank(line: string): boolean {
   const { statements, diagnostics } = parse(line);
   return statements.length + diagnostics.length === 0;
 }
 
-function namesIn({ session, settings }: Conversation): Names {
-  const promptly = () => ({ signal: AbortSignal.timeout(COMPLETION_MS) });
+function namesIn({ session, settings }: Conversation): CompletionNames {
+  const withTimeout = () => ({ signal: AbortSignal.timeout(COMPLETION_MS) });
   return {
     commands: [...Object.keys(DOT_COMMANDS), '.quit'],
     connections: [...settings.connections.keys()],
-    tables: () => session.tables(promptly()).catch(() => []),
+    tables: () => session.tables(withTimeout()).catch(() => []),
     columns: async (table) =>
-      (await session.describe(table, promptly()).catch(() => [])).map(({ name }) => name),
+      (await session.describe(table, withTimeout()).catch(() => [])).map(({ name }) => name),
   };
 }

@@ -2,14 +2,14 @@ import { createInterface, type Interface } from 'node:readline/promises';
 import { PassThrough } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 
-export type Input = { readonly line: string } | 'interrupt' | 'end';
+export type TerminalInput = { readonly line: string } | 'interrupt' | 'end';
 
 export interface TerminalOptions {
   /** Earlier entries, newest first. Asked for before each prompt. */
   history(): readonly string[];
   /** The candidates for the end of a line, and the part of it that they replace. */
   complete(line: string): Promise<[string[], string]>;
-  /** Ctrl-C, while no line is being read. */
+  /** Called on Ctrl-C while no line is being read. */
   onInterrupt(): void;
 }
 
@@ -25,11 +25,11 @@ export class Terminal {
   });
   private readonly editor: Interface;
   private history: string[] = [];
-  private waiting = '';
+  private pendingKeys = '';
   private ended = false;
   private closing = false;
   private feeding = false;
-  private reader?: (input: Input) => void;
+  private reader?: (input: TerminalInput) => void;
 
   constructor(private readonly options: TerminalOptions) {
     this.editor = createInterface({
@@ -43,10 +43,10 @@ export class Terminal {
       .on('history', (history) => {
         this.history = history;
       })
-      .on('line', (line) => this.answer({ line }))
+      .on('line', (line) => this.resolveRead({ line }))
       .on('SIGINT', () => this.abandonLine())
       .on('SIGCONT', () => this.editor.prompt(true))
-      .on('close', () => this.answer('end'));
+      .on('close', () => this.resolveRead('end'));
     process.stdin
       .setEncoding('utf8')
       .on('data', this.receive)
@@ -54,7 +54,7 @@ export class Terminal {
       .on('error', () => this.close());
   }
 
-  read(prompt: string): Promise<Input> {
+  read(prompt: string): Promise<TerminalInput> {
     if (this.ended) return Promise.resolve('end');
     this.history.splice(0, this.history.length, ...this.options.history());
     this.editor.setPrompt(prompt);
@@ -66,7 +66,7 @@ export class Terminal {
   }
 
   close(): void {
-    // On a terminal that has hung up, closing raises the very error that leads here.
+    // Closing a terminal that has hung up raises an error, whose handler calls this again.
     if (this.closing) return;
     this.closing = true;
     process.stdin.off('data', this.receive).pause();
@@ -75,20 +75,20 @@ export class Terminal {
 
   private readonly receive = (keys: string): void => {
     if (!this.reader && keys.includes(CTRL_C)) {
-      this.waiting = '';
+      this.pendingKeys = '';
       this.options.onInterrupt();
       return;
     }
-    this.waiting += keys.replace(/\r?\n/g, '\r');
+    this.pendingKeys += keys.replace(/\r?\n/g, '\r');
     void this.feed();
   };
 
   private async feed(): Promise<void> {
     if (this.feeding) return;
     this.feeding = true;
-    while (this.reader && this.waiting !== '') {
+    while (this.reader && this.pendingKeys !== '') {
       const piece = this.nextPiece();
-      this.waiting = this.waiting.slice(piece.length);
+      this.pendingKeys = this.pendingKeys.slice(piece.length);
       this.keys.write(piece);
       await nextTurn();
     }
@@ -101,17 +101,17 @@ export class Terminal {
    */
   private nextPiece(): string {
     const piece = this.editor.cursor < this.editor.line.length ? /^\t*./su : /^[\t\P{Cc}]+\r?|^./su;
-    return piece.exec(this.waiting)?.[0] ?? this.waiting;
+    return piece.exec(this.pendingKeys)?.[0] ?? this.pendingKeys;
   }
 
   private abandonLine(): void {
-    this.answer('interrupt');
+    this.resolveRead('interrupt');
     // With no reader left, this only ends the line on the screen.
     this.editor.write('', { ctrl: true, name: 'e' });
     this.editor.write('^C\r');
   }
 
-  private answer(input: Input): void {
+  private resolveRead(input: TerminalInput): void {
     this.ended ||= input === 'end';
     this.reader?.(input);
     this.reader = undefined;

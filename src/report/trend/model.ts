@@ -5,7 +5,7 @@ import { type Summary, summarize } from '../../store/summary.js';
 import { detect, type Finding, type Hour } from '../../trend/index.js';
 import { LEARNING_DAYS } from '../../trend/window.js';
 
-/** A log does not know its verdicts. */
+/** One hour of a series. A series read from a log has no verdicts, and so no `failed`. */
 export type TrendHour = Omit<StoredHour, 'failed'> & Partial<StoredHour>;
 
 export interface Series extends Pick<Observation, 'kind' | 'name' | 'unit'> {
@@ -23,7 +23,7 @@ export interface Window {
 
 type Totals = Pick<StoredHour, 'count' | 'missing' | 'failed' | 'avg'>;
 
-/** Its `hours` are those of the window, and its p95 is that of their p95s. */
+/** A series within a window. Its p95 is that of the hourly p95s. */
 export interface Trend extends Series, Summary, Totals {
   readonly isLearning: boolean;
   readonly findings: readonly Finding[];
@@ -48,7 +48,7 @@ export function totalsOf(hours: readonly TrendHour[]): Totals {
   return { count, missing, failed, avg: count === 0 ? null : sum / count };
 }
 
-/** Those with findings first, then those that cannot be seen now, then those with gaps or failures. */
+/** Sorts trends: those with findings first, then those with no current value, then those with gaps or failures. */
 export function ranked(trends: readonly Trend[], { since, now }: Window): Trends {
   const series = trends.toSorted(
     (one, other) => rankOf(one) - rankOf(other) || one.name.localeCompare(other.name, 'en'),

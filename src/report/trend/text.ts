@@ -6,7 +6,7 @@ import { type Color, type Palette, paletteOf, type RenderOptions } from '../styl
 import { type Trend, type TrendHour, type Trends, totalsOf, type Window } from './model.js';
 import { amountText, caveats, findingText, timeText } from './words.js';
 
-/** Worst first. */
+/** The colour of each state, worst first. */
 const STATES = {
   STEP: 'yellow',
   DRIFT: 'yellow',
@@ -50,7 +50,7 @@ export function renderTrendText(trends: Trends, zone: string, options: RenderOpt
     only?.hours.length ? hourlyTable(only, zone, palette) : '',
     [palette.dim(heading), ...body].join('\n'),
     [
-      `${palette.bold(`${series.length} series`)} as of ${timeText(now.getTime(), zone)} ${zone}: ${tally(series)}`,
+      `${palette.bold(`${series.length} series`)} as of ${timeText(now.getTime(), zone)} ${zone}: ${stateCounts(series)}`,
       ...legend(trends).map(palette.dim),
     ].join('\n'),
   ]);
@@ -88,7 +88,7 @@ function hourlyTable({ hours, missing, unit }: Trend, zone: string, palette: Pal
   return [palette.dim(heading), ...lines].join('\n');
 }
 
-function tally(series: readonly Trend[]): string {
+function stateCounts(series: readonly Trend[]): string {
   const states = series.map(stateOf);
   return Object.keys(STATES)
     .flatMap((state) => {
@@ -112,16 +112,16 @@ function legend(trends: Trends): string[] {
 }
 
 const BARS = '▁▂▃▄▅▆▇█';
-const MOST_MARKS = 32;
+const MAX_MARKS = 32;
 
 const NO_RUN = '·';
 const NO_VALUE = '!';
 
 function hoursPerMark({ since, now }: Window): number {
-  return Math.ceil((now.getTime() - since.getTime() + 1) / HOUR_MS / MOST_MARKS);
+  return Math.ceil((now.getTime() - since.getTime() + 1) / HOUR_MS / MAX_MARKS);
 }
 
-/** Drawn from zero, so that a little noise looks little. */
+/** The sparkline's scale starts at zero, so that a little noise looks small. */
 function sparkline(hours: readonly TrendHour[], window: Window): string {
   const [since, span] = [window.since.getTime(), hoursPerMark(window)];
   const markOf = (time: number) => Math.max(0, Math.floor((time - since) / HOUR_MS / span));

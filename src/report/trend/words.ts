@@ -24,7 +24,7 @@ export function timeText(time: number, zone: string): string {
   return formatLocal(toLocal(BigInt(time) * 1000n, zone)).slice(0, 'YYYY-MM-DD HH:MM'.length);
 }
 
-/** Or to a whole number, if that has more. */
+/** Rounds to four significant digits, or to a whole number if that has more. */
 export function toFourDigits(value: number): number {
   let scale = 1;
   while (Math.abs(value) * scale < 1000 && scale < 1e9) scale *= 10;
@@ -57,7 +57,7 @@ export function findingText(finding: Finding, { unit }: Trend, zone: string): st
     : `Has drifted ${change} since ${day}. ${cause}`;
 }
 
-/** What the figures leave out. */
+/** Notes on a stopped series, and on missing values and failures, which the figures do not show. */
 export function caveats(trend: Trend, zone: string): string[] {
   const { hours, stoppedAt } = trend;
   const results = count(trend.count + trend.missing, 'result');

@@ -36,19 +36,22 @@ export class DeclaredTables extends Tables {
       creation.kind === 'createTable'
         ? creation.columns
         : creation.query.items.map(({ name, expr }) => ({ name, type: expr.type }));
-    this.declared.set(keyOf(tableKey(statement.name, site)), this.imagine(statement.name, site, columns));
+    this.declared.set(
+      keyOf(tableKey(statement.name, site)),
+      this.virtualTable(statement.name, site, columns),
+    );
   }
 
-  /** Gives this one mention of a table these columns, unless its real ones are known. Tells whether it did. */
+  /** Assumes these columns for one mention of a table, unless its real ones are known. Returns whether it did. */
   async assume(name: TableName, site: Site, columns: TableSchema['columns']): Promise<boolean> {
     if (name.kind === 'file' || (await this.find(name, site))) return false;
     if (!this.offline && !connectionFor(this.run.workspace, qualify(name, site)).target.isScratch)
       return false;
-    this.assumed.set(name, this.imagine(name, site, columns));
+    this.assumed.set(name, this.virtualTable(name, site, columns));
     return true;
   }
 
-  private imagine(name: ObjectName, site: Site, columns: TableSchema['columns']): PlacedTable {
+  private virtualTable(name: ObjectName, site: Site, columns: TableSchema['columns']): PlacedTable {
     const { workspace } = this.run;
     const qualified = qualify(name, site);
     const { database, schema, table } = qualified;

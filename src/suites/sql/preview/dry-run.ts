@@ -8,7 +8,7 @@ import { type Check, describeCheck, isOnSchema } from '../../../script/check.js'
 import { metricAt } from '../../../script/custom-metrics.js';
 import type { Script } from '../../../script/prepare.js';
 import { type Site, tableLabel } from '../../../script/site.js';
-import { looksAtResults } from '../../../script/table-functions.js';
+import { readsResults } from '../../../script/table-functions.js';
 import { literal } from '../../../sql/build.js';
 import { DECIMAL, typeLabel } from '../../../sql/types.js';
 import { bindCall, bindSelect } from '../execute/select.js';
@@ -17,15 +17,15 @@ import { bindCheck } from '../tasks.js';
 import { assumeColumns } from './assumptions.js';
 import type { DeclaredTables } from './declared.js';
 
-/** A measurement that would be taken, and what asked for it. */
-export interface Intent {
+/** A measurement that a run would take, titled by its check or call. */
+export interface PlannedMeasurement {
   readonly title: string;
   readonly measurement: Measurement;
 }
 
 /** Binds statements and checks as a run would, executing and measuring nothing. */
 export class DryRun {
-  readonly intents: Intent[] = [];
+  readonly planned: PlannedMeasurement[] = [];
   readonly assumptions = new Set<string>();
   readonly diagnostics: Diagnostic[] = [];
 
@@ -36,21 +36,22 @@ export class DryRun {
   ) {}
 
   async bind(steps: Script['steps'], checks: readonly Check[]): Promise<this> {
-    for (const step of steps) await this.noting(step.site, step.statement.span, () => this.statement(step));
+    for (const step of steps)
+      await this.collectErrors(step.site, step.statement.span, () => this.statement(step));
     for (const { site, association } of checks.filter(isOnSchema)) {
       const message = 'Skipped this association: the tables of a schema are listed only when a run measures';
       this.diagnostics.push(notice(message, { file: site.file, span: association.span }));
     }
-    const intents = await Promise.all(
+    const planned = await Promise.all(
       checks
         .filter((check) => !isOnSchema(check))
-        .map((check) => this.noting(check.site, check.association.span, () => this.check(check))),
+        .map((check) => this.collectErrors(check.site, check.association.span, () => this.check(check))),
     );
-    this.intents.push(...intents.filter((intent) => intent !== undefined));
+    this.planned.push(...planned.filter((each) => each !== undefined));
     return this;
   }
 
-  private async noting<Result>(
+  private async collectErrors<Result>(
     { file }: Site,
     span: Span,
     work: () => Promise<Result>,
@@ -58,19 +59,19 @@ export class DryRun {
     try {
       return await work();
     } catch (error) {
-      const isNews = ({ code, message }: Diagnostic) =>
+      const isNew = ({ code, message }: Diagnostic) =>
         code !== 'connection' || !this.diagnostics.some((said) => said.message === message);
-      this.diagnostics.push(...diagnosticsOf(error, { file, span }).filter(isNews));
+      this.diagnostics.push(...diagnosticsOf(error, { file, span }).filter(isNew));
       return undefined;
     }
   }
 
   private async statement({ statement, site }: Script['steps'][number]): Promise<void> {
     const { tables } = this;
-    // What these hold is known only by measuring.
-    if (looksAtResults(statement)) return;
+    // The result views and table functions have rows only after measuring.
+    if (readsResults(statement)) return;
     if (statement.kind === 'createTable' || statement.kind === 'createView') {
-      // What a plan cannot make out it will assume later.
+      // A plan ignores a CREATE that cannot be bound, and assumes the table's columns later.
       return tables
         .declare(statement, site)
         .catch((error) => (this.purpose === 'lint' ? Promise.reject(error) : undefined));
@@ -85,13 +86,13 @@ export class DryRun {
 
   private async select(query: Query, site: Site): Promise<void> {
     const calls = metricCallsIn(query);
-    for (const call of calls) this.intents.push(await this.call(call, query, site));
+    for (const call of calls) this.planned.push(await this.call(call, query, site));
     if (this.purpose === 'plan') return;
     const measured = (call: Call) => (calls.includes(call) ? literal(null, DECIMAL) : undefined);
     bindSelect(query, { ...(await this.tables.placeFor(query, site)), measured });
   }
 
-  private async call(call: Call, root: Query, site: Site): Promise<Intent> {
+  private async call(call: Call, root: Query, site: Site): Promise<PlannedMeasurement> {
     for (const query of standaloneQueries(call, root)) {
       for (const name of tablesIn(query))
         await this.assume(name, site, assumeColumns(metricAt(call.name, site), [], query));
@@ -99,7 +100,7 @@ export class DryRun {
     return { title: formatExpression(call), measurement: await bindCall(this.tables, call, root, site) };
   }
 
-  private async check(check: Check): Promise<Intent | undefined> {
+  private async check(check: Check): Promise<PlannedMeasurement | undefined> {
     const { metric, target, association, site } = check;
     const { columns, reference } = association.metric;
     const clauses = { ...association, expectations: [] };

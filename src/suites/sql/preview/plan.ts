@@ -7,11 +7,11 @@ import type { DryRun } from './dry-run.js';
 
 const comment = (text: string) => `-- ${text.replace(/[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]+/gu, ' ')}`;
 
-/** The first round of queries. A result can call for another, as a time in the future does. */
-export function planText({ intents, assumptions }: DryRun, workspace: Workspace, offline?: Engine): string {
+/** Renders the first round of queries. A result, such as a time in the future, can make a run send more. */
+export function planText({ planned, assumptions }: DryRun, workspace: Workspace, offline?: Engine): string {
   const now = workspace.settings.now ?? BigInt(Date.now()) * 1000n;
   const titles = new Map(
-    intents.flatMap(({ title, measurement }) =>
+    planned.flatMap(({ title, measurement }) =>
       Object.values(measurement.probes).map((probe) => [probe, title] as const),
     ),
   );
@@ -29,7 +29,7 @@ export function planText({ intents, assumptions }: DryRun, workspace: Workspace,
     return `${heading.map(comment).join('\n')}\n${renderResult(queryOf(scan), engine === offline ? engine.dialect : connection.dialect, now)};\n`;
   });
   const assumed = [...assumptions].map((assumption) => `${comment(`Assumed: ${assumption}`)}\n`).join('');
-  const unqueried = intents.filter(({ measurement }) => Object.keys(measurement.probes).length === 0);
+  const unqueried = planned.filter(({ measurement }) => Object.keys(measurement.probes).length === 0);
   const known = unqueried.map(({ title }) => `${comment(`No query is needed for ${title}`)}\n`).join('');
   return [assumed, known, ...queries].filter(Boolean).join('\n');
 }
