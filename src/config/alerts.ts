@@ -1,6 +1,6 @@
 import { Cron } from 'croner';
 import { UTC } from '../core/time.js';
-import type { Entry } from './entry.js';
+import type { ConfigEntry } from './entry.js';
 import { type Route, routesOf } from './routes.js';
 import { type Kind, TEXT, ZONE } from './values.js';
 
@@ -17,7 +17,7 @@ export type Address =
 
 export type Target = Address & {
   readonly level: Level;
-  /** The target's path in dmf.yml, such as `alerts.page.0`. Safe to show. */
+  /** The target's path in dmf.yml, such as `alerts.page.0`. It holds no secret. */
   readonly label: string;
   /** If set, the target gets only this owner's alerts. */
   readonly owner?: string;
@@ -75,7 +75,7 @@ const DIGEST_TIME: Kind<DigestTime> = {
 /** Each service by the key that names it, with the other keys that it takes. */
 const SERVICES = { pagerduty: ['url'], slack: [], webhook: [], email: ['smtp', 'from'] };
 
-export function alertsOf(section?: Entry): AlertSettings {
+export function alertsOf(section?: ConfigEntry): AlertSettings {
   return {
     targets: LEVELS.flatMap((level) =>
       (section?.get(level)?.children ?? []).map(([index, entry]) => ({
@@ -90,10 +90,10 @@ export function alertsOf(section?: Entry): AlertSettings {
   };
 }
 
-function addressOf(entry: Entry): Address {
+function addressOf(entry: ConfigEntry): Address {
   const named = entry.children.find(([key]) => key in SERVICES);
   if (!named) throw entry.fault('needs one of pagerduty, slack, webhook or email');
-  const [service, value] = named as [Address['service'], Entry];
+  const [service, value] = named as [Address['service'], ConfigEntry];
   const known = [service, 'owner', ...SERVICES[service]];
   const [, unknown] = entry.children.find(([key]) => !known.includes(key)) ?? [];
   if (unknown) throw unknown.fault(`does not go with ${service}`, `This target takes ${known.join(', ')}.`);

@@ -1,7 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import type { DataFileSpec } from '../core/data-file.js';
 import { throwIfAny } from '../core/diagnostic.js';
-import { Entry } from './entry.js';
+import { ConfigEntry } from './entry.js';
 import { schemaFaults } from './schema-faults.js';
 import { type ConnectionSettings, type Sections, sectionsOf } from './settings.js';
 import { readSource } from './sources.js';
@@ -33,7 +33,7 @@ export async function readConfig(path: string, env: Environment): Promise<Config
   const file = new YamlFile(await readSource(path));
   throwIfAny(schemaFaults(file));
 
-  const root = new Entry(file, env);
+  const root = new ConfigEntry(file, env);
   const folder = dirname(path);
   const connections = namedEntries(root.get('connections'));
   const tables = namedEntries(root.get('tables'));
@@ -47,7 +47,7 @@ export async function readConfig(path: string, env: Environment): Promise<Config
 }
 
 /** SQL ignores the case of table and connection names, so two that differ only in case are an error. */
-function namedEntries(section: Entry | undefined): [string, Entry][] {
+function namedEntries(section: ConfigEntry | undefined): [string, ConfigEntry][] {
   const entries = section?.children ?? [];
   const seen = new Set<string>();
   for (const [name, entry] of entries) {
@@ -57,7 +57,7 @@ function namedEntries(section: Entry | undefined): [string, Entry][] {
   return entries;
 }
 
-function connectionOf(entry: Entry, folder: string): ConnectionSettings {
+function connectionOf(entry: ConfigEntry, folder: string): ConnectionSettings {
   try {
     const target = (entry.get('url') ?? entry).as(targetIn(folder));
     return {
@@ -79,13 +79,13 @@ function connectionOf(entry: Entry, folder: string): ConnectionSettings {
   }
 }
 
-function readOnlyTargetOf(entry: Entry, folder: string): string | undefined {
+function readOnlyTargetOf(entry: ConfigEntry, folder: string): string | undefined {
   const mark = entry.get('read_only');
   if (!mark || mark.asPartial(BOOLEAN) === false) return undefined;
   return entry.get('url')?.asPartial(targetIn(folder));
 }
 
-function tableOf(entry: Entry, folder: string): () => DataFileSpec {
+function tableOf(entry: ConfigEntry, folder: string): () => DataFileSpec {
   return () => {
     const columns = entry.get('columns')?.children.map(([name, type]) => [name, type.as(TEXT)] as const);
     return {

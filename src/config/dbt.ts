@@ -1,8 +1,8 @@
-import type { Entry } from './entry.js';
+import type { ConfigEntry } from './entry.js';
 import { INTERVAL, pathIn, TEXT } from './values.js';
 
 /** The dbt project whose sources `dmf serve` watches. */
-export function dbtOf(section: Entry | undefined, folder: string) {
+export function dbtOf(section: ConfigEntry | undefined, folder: string) {
   if (!section) return undefined;
   const list = (key: string) => (section.get(key)?.children ?? []).map(([, entry]) => entry.as(TEXT));
   return {

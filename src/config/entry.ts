@@ -5,7 +5,7 @@ import { type Environment, expand, hasVariables } from './variables.js';
 import type { YamlFile, YamlPath } from './yaml-file.js';
 
 /** A value in dmf.yml that the schema has accepted, with its place and the environment that fills it in. */
-export class Entry {
+export class ConfigEntry {
   constructor(
     private readonly file: YamlFile,
     private readonly env: Environment,
@@ -26,15 +26,15 @@ export class Entry {
   }
 
   /** The entries of a mapping or a list, by key. */
-  get children(): [string, Entry][] {
+  get children(): [string, ConfigEntry][] {
     if (typeof this.value !== 'object' || this.value === null) return [];
     return Object.entries(this.value).map(([key, value]) => [
       key,
-      new Entry(this.file, this.env, [...this.path, key], value),
+      new ConfigEntry(this.file, this.env, [...this.path, key], value),
     ]);
   }
 
-  get(key: string): Entry | undefined {
+  get(key: string): ConfigEntry | undefined {
     return this.children.find(([name]) => name === key)?.[1];
   }
 

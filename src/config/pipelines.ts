@@ -1,6 +1,6 @@
 import type { Context } from '../core/diagnostic.js';
 import type { Exact } from '../core/exact.js';
-import type { Entry } from './entry.js';
+import type { ConfigEntry } from './entry.js';
 import { BOOLEAN, DURATION, INTERVAL, RATIO, TEXT } from './values.js';
 
 /** A name from the config, and where it was written. */
@@ -13,7 +13,7 @@ export interface PipelineSettings {
   readonly table?: Placed;
   readonly eventTime?: Placed;
   readonly ingestTime?: Placed;
-  /** In seconds, as is `sla`. */
+  /** `watermark` and `sla` are in seconds. */
   readonly watermark?: Exact;
   readonly sla?: Exact;
   readonly owner?: string;
@@ -35,14 +35,14 @@ export interface PipelinesSettings {
   readonly data: ReadonlyMap<string, PipelineSettings>;
 }
 
-const placed = (entry: Entry): Placed => ({ text: entry.as(TEXT), place: entry.place });
+const placed = (entry: ConfigEntry): Placed => ({ text: entry.as(TEXT), place: entry.place });
 
-function nameAt(parent: Entry | undefined, key: string): Placed | undefined {
+function nameAt(parent: ConfigEntry | undefined, key: string): Placed | undefined {
   const entry = parent?.get(key);
   return entry && placed(entry);
 }
 
-export function pipelinesOf(section?: Entry): PipelinesSettings {
+export function pipelinesOf(section?: ConfigEntry): PipelinesSettings {
   const tiers = section?.get('tiers');
   return {
     isConfigured: section !== undefined,
@@ -60,7 +60,7 @@ export function pipelinesOf(section?: Entry): PipelinesSettings {
 /** Maps each key to the key that it requires. */
 const NEEDS = { table: 'event_time', event_time: 'table', ingest_time: 'table', watermark: 'ingest_time' };
 
-function pipelineOf(entry: Entry): PipelineSettings {
+function pipelineOf(entry: ConfigEntry): PipelineSettings {
   for (const [key, needed] of Object.entries(NEEDS)) {
     const given = entry.get(key);
     if (given && !entry.get(needed)) throw given.fault(`needs ${needed} beside it`);

@@ -1,4 +1,4 @@
-import type { Entry } from './entry.js';
+import type { ConfigEntry } from './entry.js';
 import { DURATION, type Kind, TEXT } from './values.js';
 
 export const TIERS = ['realtime', 'hourly', 'daily'] as const;
@@ -18,7 +18,7 @@ const TIER: Kind<Tier> = {
   read: (text) => TIERS.find((tier) => tier === text),
 };
 
-export function routesOf(list?: Entry): Route[] {
+export function routesOf(list?: ConfigEntry): Route[] {
   return (list?.children ?? []).map(([, entry]) => ({
     match: (entry.get('match') ?? entry).as(TEXT),
     tier: entry.get('tier')?.as(TIER),

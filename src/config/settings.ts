@@ -1,7 +1,7 @@
 import type { DataFileSpec } from '../core/data-file.js';
 import { alertsOf } from './alerts.js';
 import { dbtOf } from './dbt.js';
-import type { Entry } from './entry.js';
+import type { ConfigEntry } from './entry.js';
 import { pipelinesOf } from './pipelines.js';
 import { routesOf } from './routes.js';
 import { pathIn } from './values.js';
@@ -36,7 +36,7 @@ export interface Settings {
 }
 
 /** The parts of dmf.yml that only some commands use. Each is read when asked for, so only they need its variables. */
-export function sectionsOf(folder = '.', root?: Entry) {
+export function sectionsOf(folder = '.', root?: ConfigEntry) {
   return {
     checks: () => (root?.get('checks')?.children ?? []).map(([, entry]) => entry.as(pathIn(folder))),
     pipelines: () => pipelinesOf(root?.get('pipelines')),

@@ -78,7 +78,7 @@ function numberIn(text: string, form: RegExp, least: number, most: number): numb
 
 const UNITS = Object.entries(SECONDS_IN);
 
-/** In seconds. */
+/** A length of time, in seconds. */
 export const DURATION: Kind<Exact> = {
   wanted: 'a length of time, such as 30 seconds, 15 minutes, 6 hours or 1 day',
   read(text) {
@@ -98,7 +98,7 @@ export const RETENTION: Kind<number> = {
   },
 };
 
-/** In seconds. */
+/** A length of time above zero, in seconds. */
 export const INTERVAL: Kind<number> = {
   wanted: 'a length of time above 0, such as 30 seconds or 15 minutes',
   read: (text) => DURATION.read(text)?.toNumber() || undefined,

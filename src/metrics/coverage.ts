@@ -8,7 +8,7 @@ import { INTEGER } from '../sql/types.js';
 import { keyOf } from '../sql/walk.js';
 import { unlessNaN } from './floats.js';
 import { andThen, probe } from './measurement.js';
-import type { Basis, Coverage, Measurement, Side, Values } from './metric.js';
+import type { Basis, Coverage, Measurement, ProbeValues, Side } from './metric.js';
 import { firstRow, keep } from './passes.js';
 
 type RowsAndColumn = Pick<Side, 'rows' | 'column'>;
@@ -64,7 +64,7 @@ export function withCoverage(
     ...(values && valueCounts(scanned, values)),
     ...(rows && total && { judgedTotal: { rows, aggregate: total } }),
   });
-  const coverageOf = (found: Values): Coverage => ({
+  const coverageOf = (found: ProbeValues): Coverage => ({
     emptyTables: tables.filter((_, index) => !found[`rows${index}`]?.gt(0)),
     hasValues: total ? found.judgedTotal !== null : !values || numberOf(found.judgedValues) > 0,
     values: values && numberOf(found.judgedValues),

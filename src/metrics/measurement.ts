@@ -2,9 +2,9 @@ import { divide, type Exact, exact } from '../core/exact.js';
 import type { Micros } from '../core/time.js';
 import type { Probe, Rows } from '../sql/probe.js';
 import type { Aggregate } from '../sql/tree.js';
-import { isMeasurement, type Measurement, type Reading, type Values } from './metric.js';
+import { isMeasurement, type Measurement, type ProbeValues, type Reading } from './metric.js';
 
-type Finish<Name extends string> = (values: Values<Name>, now: Micros) => Reading | Measurement;
+type Finish<Name extends string> = (values: ProbeValues<Name>, now: Micros) => Reading | Measurement;
 
 export function probe<Name extends string>(probes: Record<Name, Probe>, finish: Finish<Name>): Measurement {
   return { probes, finish };

@@ -64,7 +64,7 @@ export interface Signature {
 
 export interface Accepts {
   readonly kinds: readonly [TypeKind, ...TypeKind[]];
-  /** Ends the sentence "it needs ...". */
+  /** Describes the types, completing the sentence "it needs ...". */
   readonly label: string;
 }
 
@@ -130,13 +130,13 @@ export interface Reading {
 }
 
 /** The results of probes, by name. Times are microseconds since 1970. Null also means that a pass left no rows. */
-export type Values<Name extends string = string> = Readonly<Record<Name, Exact | null>>;
+export type ProbeValues<Name extends string = string> = Readonly<Record<Name, Exact | null>>;
 
 /** The probes to send, and a function that turns their values into a reading or into more probes. */
 export interface Measurement {
   readonly probes: Readonly<Record<string, Probe>>;
   /** `now` is the instant at which the probes were sent. */
-  finish(values: Values, now: Micros): Reading | Measurement;
+  finish(values: ProbeValues, now: Micros): Reading | Measurement;
 }
 
 export function isMeasurement(step: Reading | Measurement): step is Measurement {

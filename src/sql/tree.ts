@@ -30,10 +30,10 @@ export interface Aggregate extends Typed<'aggregate'> {
   readonly op: Aggregation;
   readonly args: readonly Expr[];
   readonly distinct?: boolean;
-  readonly over?: Window;
+  readonly over?: WindowSpec;
 }
 
-export interface Window {
+export interface WindowSpec {
   readonly partitionBy: readonly Expr[];
   readonly orderBy: readonly Order[];
 }
@@ -63,7 +63,7 @@ export interface Order {
   readonly nullsFirst: boolean;
 }
 
-export interface Item {
+export interface NamedExpr {
   readonly name: string;
   readonly expr: Expr;
 }
@@ -72,7 +72,7 @@ export type Query = Select | SetOperation;
 
 export interface Select {
   readonly kind: 'select';
-  readonly items: readonly Item[];
+  readonly items: readonly NamedExpr[];
   readonly from?: Relation;
   readonly where?: Expr;
   readonly groupBy?: readonly Expr[];

@@ -5,7 +5,7 @@ import { formatSource } from '../parser/format/source.js';
 import { formatName, type TableName } from '../parser/index.js';
 import type { RunOptions, Workspace } from '../suites/sql/index.js';
 import { profile } from './profile.js';
-import type { Candidate, Section } from './rule.js';
+import type { Section, Suggestion } from './rule.js';
 import { freshness, key, nulls, volume } from './shape.js';
 import { association, columnsOf, type ProfiledRows, runnerFor } from './subject.js';
 import { values } from './values.js';
@@ -27,51 +27,51 @@ export async function suggest(
   const seen = await profile(subject, await columnsOf(workspace, table, options));
   const sections = [volume, key, freshness, nulls, values].map((section) => section(seen));
 
-  const candidates = sections
+  const suggestions = sections
     .flatMap(({ choices }) => choices.flat())
     .filter(({ metric }) => METRICS.has(metric));
-  const results = await runCandidates(subject, candidates);
-  const passes = (candidate: Candidate) => results.get(candidate)?.status === 'pass';
-  const unexpected = candidates.filter((candidate) => !candidate.isGuess && !passes(candidate));
-  const diagnostics = unexpected.map((candidate) =>
+  const results = await runAll(subject, suggestions);
+  const passes = (suggestion: Suggestion) => results.get(suggestion)?.status === 'pass';
+  const unexpected = suggestions.filter((suggestion) => !suggestion.isGuess && !passes(suggestion));
+  const diagnostics = unexpected.map((suggestion) =>
     notice(
-      `${candidate.metric} ON (${candidate.on}) is left out: ${results.get(candidate)?.message ?? 'it does not pass'}`,
+      `${suggestion.metric} ON (${suggestion.on}) is left out: ${results.get(suggestion)?.message ?? 'it does not pass'}`,
     ),
   );
-  if (!candidates.some(passes)) throw fault('query', `No check passes. ${diagnostics[0]?.message}`);
+  if (!suggestions.some(passes)) throw fault('query', `No check passes. ${diagnostics[0]?.message}`);
 
   return { text: render({ ...subject, table: formatName(savedAs) }, sections, passes), diagnostics };
 }
 
-const clause = (subject: ProfiledRows, { metric, on, name, expectation }: Candidate) =>
+const clause = (subject: ProfiledRows, { metric, on, name, expectation }: Suggestion) =>
   `${association(subject, metric, on)} EXPECTATION ${name} (${expectation})`;
 
 const opening = ({ table }: ProfiledRows) => `ALTER TABLE ${table} ADD DATA METRIC FUNCTION`;
 
-/** Runs all the candidates together, so that they share scans. Results come in the order of the candidates. */
-async function runCandidates(
+/** Runs all the suggestions together, so that they share scans. Results come in the order of the suggestions. */
+async function runAll(
   subject: ProfiledRows,
-  candidates: readonly Candidate[],
-): Promise<Map<Candidate, CheckResult | undefined>> {
+  suggestions: readonly Suggestion[],
+): Promise<Map<Suggestion, CheckResult | undefined>> {
   const { checks } = await subject.run(
-    `${opening(subject)} ${candidates.map((candidate) => clause(subject, candidate))}`,
+    `${opening(subject)} ${suggestions.map((suggestion) => clause(subject, suggestion))}`,
   );
-  if (checks.length !== candidates.length) throw fault('internal', 'Internal error: a check was not tried');
-  return new Map(candidates.map((candidate, index) => [candidate, checks[index]]));
+  if (checks.length !== suggestions.length) throw fault('internal', 'Internal error: a check was not tried');
+  return new Map(suggestions.map((suggestion, index) => [suggestion, checks[index]]));
 }
 
 function render(
   subject: ProfiledRows,
   sections: readonly Section[],
-  passes: (candidate: Candidate) => boolean,
+  passes: (suggestion: Suggestion) => boolean,
 ): string {
   const kept = sections.map((section) => ({
     ...section,
     rules: section.choices.flatMap((choice) => choice.find(passes) ?? []),
   }));
   const last = kept.flatMap(({ rules }) => rules).at(-1);
-  const line = (candidate: Candidate) =>
-    `${clause(subject, candidate)}${candidate === last ? ';' : ','}${candidate.seen ? ` -- seen: ${candidate.seen}` : ''}`;
+  const line = (suggestion: Suggestion) =>
+    `${clause(subject, suggestion)}${suggestion === last ? ';' : ','}${suggestion.seen ? ` -- seen: ${suggestion.seen}` : ''}`;
   const remarks = kept.flatMap(({ rules, otherwise }) => (rules.length === 0 && otherwise) || []);
   const blocks = kept
     .filter(({ rules }) => rules.length > 0)

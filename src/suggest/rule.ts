@@ -1,7 +1,7 @@
 import type { TableColumn } from './subject.js';
 
 /** A check that might be suggested. */
-export interface Candidate {
+export interface Suggestion {
   readonly metric: string;
   readonly on: string;
   readonly name: string;
@@ -12,8 +12,8 @@ export interface Candidate {
   readonly isGuess?: boolean;
 }
 
-/** Candidates in order of preference: the first that passes is kept. */
-export type Choice = readonly Candidate[];
+/** Suggestions in order of preference: the first that passes is kept. */
+export type Choice = readonly Suggestion[];
 
 export interface Section {
   readonly heading: string;
@@ -22,7 +22,7 @@ export interface Section {
   readonly otherwise?: string;
 }
 
-export const none = (metric: string, on: string, name: string): Candidate => ({
+export const none = (metric: string, on: string, name: string): Suggestion => ({
   metric,
   on,
   name,
@@ -30,7 +30,7 @@ export const none = (metric: string, on: string, name: string): Candidate => ({
 });
 
 /** `test` is about the value `v`. */
-export const every = ({ sql }: TableColumn, test: string, name: string): Candidate =>
+export const every = ({ sql }: TableColumn, test: string, name: string): Suggestion =>
   none('ACCEPTED_VALUES', `${sql}, v -> ${test}`, name);
 
-export const guess = (candidate: Candidate): Candidate => ({ ...candidate, isGuess: true });
+export const guess = (suggestion: Suggestion): Suggestion => ({ ...suggestion, isGuess: true });

@@ -1,7 +1,7 @@
 import { formatDuration, SECONDS_IN } from '../core/duration.js';
 import { TIME_KINDS } from '../sql/types.js';
 import type { ColumnProfile, TableProfile } from './profile.js';
-import { type Candidate, type Choice, guess, none, type Section } from './rule.js';
+import { type Choice, guess, none, type Section, type Suggestion } from './rule.js';
 import { isNamed } from './subject.js';
 import { maxAge, maxPercent, minRows } from './thresholds.js';
 
@@ -13,13 +13,13 @@ const PAIRS_TRIED = 3;
 const FEW_ROWS = 20;
 
 export function volume({ rows }: TableProfile): Section {
-  const candidate = {
+  const suggestion = {
     metric: 'ROW_COUNT',
     on: '',
     name: 'enough_rows',
     expectation: `VALUE >= ${minRows(rows)}`,
   };
-  return { heading: `Rows: ${rows.toLocaleString('en-US')} seen.`, choices: [[candidate]] };
+  return { heading: `Rows: ${rows.toLocaleString('en-US')} seen.`, choices: [[suggestion]] };
 }
 
 export function key(profile: TableProfile): Section {
@@ -87,12 +87,12 @@ export function freshness({ columns }: TableProfile): Section {
   times.sort((one, other) => rank(one) - rank(other) || Number(one.age) - Number(other.age));
   return {
     heading: 'Freshness. Tighten it to how often the table is loaded.',
-    choices: [times.flatMap(freshnessCandidate)],
+    choices: [times.flatMap(freshnessCheck)],
     otherwise: times[0] && `No freshness check: the latest time is ${times[0].most}.`,
   };
 }
 
-function freshnessCandidate({ sql, kind, age = 0, least, most, distinct }: ColumnProfile): Candidate[] {
+function freshnessCheck({ sql, kind, age = 0, least, most, distinct }: ColumnProfile): Suggestion[] {
   // Rows that come once a week are not late a day after the last. A date is a day old by the time it ends.
   const usualGap = (Date.parse(`${most}`) - Date.parse(`${least}`)) / 1000 / (distinct - 1) || 0;
   const limit = maxAge(Math.max(age, usualGap, kind === 'date' ? SECONDS_IN.day : 0));

@@ -2,7 +2,7 @@ import { exact } from '../core/exact.js';
 import { quote } from '../parser/lexer/strings.js';
 import { NUMBER_KINDS, type TypeKind } from '../sql/types.js';
 import type { ColumnProfile, TableProfile } from './profile.js';
-import { type Candidate, type Choice, every, guess, none, type Section } from './rule.js';
+import { type Choice, every, guess, none, type Section, type Suggestion } from './rule.js';
 import { singleKey } from './shape.js';
 import { isNamed } from './subject.js';
 import { widened } from './thresholds.js';
@@ -49,7 +49,7 @@ export function values(profile: TableProfile): Section {
   return { heading: 'Formats, categories and ranges.', choices };
 }
 
-function formats({ sql, kind, words, least, most }: ColumnProfile): Candidate[] {
+function formats({ sql, kind, words, least, most }: ColumnProfile): Suggestion[] {
   return FORMATS.filter(([format, kinds, name]) => {
     const [shortest, longest] = LENGTHS[format] ?? [-Infinity, Infinity];
     return kinds.includes(kind) && name.test(words) && Number(least) >= shortest && Number(most) <= longest;
@@ -57,7 +57,7 @@ function formats({ sql, kind, words, least, most }: ColumnProfile): Candidate[] 
 }
 
 /** The share of values seen only once estimates how often the next row brings a new one. */
-function category(column: ColumnProfile): Candidate[] {
+function category(column: ColumnProfile): Suggestion[] {
   const { counts, filled } = column;
   if (!counts || [...counts.values()].filter((copies) => copies === 1).length > filled / 50) return [];
   const list = [...counts.keys()]
@@ -67,7 +67,7 @@ function category(column: ColumnProfile): Candidate[] {
 }
 
 /** Suggests a range for numbers, except identifiers and epoch times, which grow without end. */
-function range(column: ColumnProfile): Candidate[] {
+function range(column: ColumnProfile): Suggestion[] {
   if (!NUMBER_KINDS.includes(column.kind) || isNamed(column, 'identifier')) return [];
   const [least, most] = [exact(String(column.least)), exact(String(column.most))];
   if (!least.isFinite() || !most.isFinite() || (isNamed(column, 'time') && least.gt(1e5))) return [];
@@ -76,13 +76,13 @@ function range(column: ColumnProfile): Candidate[] {
 }
 
 /** Many values of one length are codes. Serial ones, such as `A-998`, would outgrow it. */
-function fixedLength(column: ColumnProfile): Candidate[] {
+function fixedLength(column: ColumnProfile): Suggestion[] {
   const { kind, distinct, filled, least, most } = column;
   const isCode = kind === 'text' && least === most && distinct >= 20 && distinct <= filled / 2;
   return isCode ? [every(column, `LENGTH(v) = ${most}`, 'is_code')] : [];
 }
 
-function past(column: ColumnProfile): Candidate[] {
+function past(column: ColumnProfile): Suggestion[] {
   const isPast = column.age !== undefined && column.age >= 0 && !isNamed(column, 'plannedTime');
   return isPast ? [guess(none('FUTURE_TIMESTAMP_COUNT', column.sql, 'not_future'))] : [];
 }

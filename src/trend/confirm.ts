@@ -1,5 +1,5 @@
 import type { Rhythm } from './rhythm.js';
-import { type Point, type PointSeries, spanOf, valueAt, WEEK } from './series.js';
+import { type PointSeries, spanOf, type TimePoint, valueAt, WEEK } from './series.js';
 import { median } from './statistics.js';
 
 /** A clock change moves a rhythm by an hour. */
@@ -30,7 +30,7 @@ export function movesSinceEarlierWeeks(series: PointSeries, rescale = (value: nu
 }
 
 /** How far the last `count` points have moved from the first `count`, apart from the rhythm. */
-export function moveBetweenEnds(points: readonly Point[], rhythm: Rhythm, count: number): number {
+export function moveBetweenEnds(points: readonly TimePoint[], rhythm: Rhythm, count: number): number {
   const levels = points.map(({ time, value }) => value - rhythm(time));
   return median(levels.slice(-count)) - median(levels.slice(0, count));
 }

@@ -3,7 +3,7 @@ import type { Fit } from './fit.js';
 import type { Finding } from './hours.js';
 import { recentChange, repeatsEarlierWeeks, type Sensitivity } from './recent.js';
 import { type Scale, scaleFor } from './scale.js';
-import { DAY, type Point, type PointSeries, seriesOf, spanOf, WEEK } from './series.js';
+import { DAY, type PointSeries, seriesOf, spanOf, type TimePoint, WEEK } from './series.js';
 import { mean } from './statistics.js';
 
 export type { Finding, Hour } from './hours.js';
@@ -43,8 +43,8 @@ export function detect(hours: readonly Average[], options: { sensitivity?: Sensi
   return { isLearning, findings: found ? [describe(found, series, scale)] : [] };
 }
 
-function pointsOf(hours: readonly Average[]): Point[] {
-  const points: Point[] = [];
+function pointsOf(hours: readonly Average[]): TimePoint[] {
+  const points: TimePoint[] = [];
   for (const { hour, avg } of hours) {
     if (avg !== null && Number.isFinite(avg)) points.push({ time: Math.floor(hour / HOUR_MS), value: avg });
   }
@@ -52,7 +52,7 @@ function pointsOf(hours: readonly Average[]): Point[] {
 }
 
 /** A count that is 0 every night has no level at night, and those hours would hide a change by day. */
-function withoutIdleHours(points: readonly Point[]): readonly Point[] {
+function withoutIdleHours(points: readonly TimePoint[]): readonly TimePoint[] {
   if (!points.some(({ value }) => value === 0)) return points;
   const active = points.filter(({ value }) => value !== 0);
   const busyHours = new Set(active.map(({ time }) => time % DAY));

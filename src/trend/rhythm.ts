@@ -1,5 +1,5 @@
 import { type LevelChange, progress } from './change.js';
-import { endOf, type Point, type PointSeries } from './series.js';
+import { endOf, type PointSeries, type TimePoint } from './series.js';
 import { median } from './statistics.js';
 
 /** The usual value at a time. */
@@ -7,7 +7,7 @@ export type Rhythm = (time: number) => number;
 
 /** The points of a series, grouped by their time of day or of week. */
 export interface Cycle {
-  readonly slots: readonly (readonly Point[])[];
+  readonly slots: readonly (readonly TimePoint[])[];
   readonly slotOf: (time: number) => number;
 }
 
@@ -25,7 +25,7 @@ export function cycleOf(series: PointSeries, period: number): Cycle {
     // A time after the last point has a negative remainder.
     return slot < 0 ? slot + length : slot;
   };
-  const slots = new Array<undefined>(length).fill(undefined).map((): Point[] => []);
+  const slots = new Array<undefined>(length).fill(undefined).map((): TimePoint[] => []);
   for (const point of points) slots[slotOf(point.time)]?.push(point);
   return { slots, slotOf };
 }
@@ -38,7 +38,7 @@ export function isLearnt({ slots }: Cycle): boolean {
 
 /** The median of each slot, once the change is taken out. A slot seen too rarely gets that of all points. */
 export function rhythmOf({ slots, slotOf }: Cycle, change: LevelChange): Rhythm {
-  const level = ({ time, value }: Point) => value - change.size * progress(change, time);
+  const level = ({ time, value }: TimePoint) => value - change.size * progress(change, time);
   let overall: number | undefined;
   const usual = slots.map((points) => {
     if (points.length >= MIN_REPEATS) return median(points.map(level));

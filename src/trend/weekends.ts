@@ -2,7 +2,7 @@ import { progress } from './change.js';
 import { moveBetweenEnds } from './confirm.js';
 import { type Fit, fit } from './fit.js';
 import { cycleOf } from './rhythm.js';
-import { DAY, endOf, type Point, type PointSeries, valueAt, WEEK } from './series.js';
+import { DAY, endOf, type PointSeries, type TimePoint, valueAt, WEEK } from './series.js';
 import { mean, spread } from './statistics.js';
 
 /** Friday 11:00 to Monday 08:00 UTC: a weekend from Auckland to Los Angeles. 1970 began on a Thursday. */
@@ -12,7 +12,7 @@ const WEEKEND_HOURS = 69;
 const LONGEST_WEEKEND = 2 * DAY + 3;
 const SHARE_OF_SPIKES = 0.02;
 
-const isWeekday = ({ time }: Point): boolean => (time + WEEK - WEEKEND_START) % WEEK >= WEEKEND_HOURS;
+const isWeekday = ({ time }: TimePoint): boolean => (time + WEEK - WEEKEND_START) % WEEK >= WEEKEND_HOURS;
 
 /** Fits a daily rhythm to a series too short to show a weekly one, without the weekends if they differ. */
 export function fitAroundWeekends(series: PointSeries, smallestChange: number): Fit {

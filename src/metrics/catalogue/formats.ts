@@ -3,7 +3,7 @@ import { anyCase, fits, matches } from '../../sql/text.js';
 import { TEXTS } from '../metric.js';
 import { countAndPercent } from './pairs.js';
 
-type Format = readonly [name: string, what: string, pattern: string];
+type TextFormat = readonly [name: string, what: string, pattern: string];
 
 /** Lists the second letters that each first letter allows, which avoids a look-ahead. */
 const NINO_PREFIX = [
@@ -16,7 +16,7 @@ const NINO_PREFIX = [
 ].join('|');
 
 /** Formats of bounded length. A hyphen comes first in its class, as `fits` requires. */
-const BOUNDED: readonly Format[] = [
+const BOUNDED: readonly TextFormat[] = [
   [
     'CA_POSTAL_CODE',
     'a Canadian postal code (K1A 0B1)',
@@ -82,7 +82,7 @@ const BOUNDED: readonly Format[] = [
 ];
 
 /** Formats of unbounded length, which need an engine with regular expressions. */
-const UNBOUNDED: readonly Format[] = [
+const UNBOUNDED: readonly TextFormat[] = [
   [
     'EMAIL',
     'an email address (ann@example.com)',
@@ -97,7 +97,7 @@ const UNBOUNDED: readonly Format[] = [
 
 const testedBy =
   (test: typeof fits) =>
-  ([name, what, pattern]: Format) =>
+  ([name, what, pattern]: TextFormat) =>
     countAndPercent({
       stem: `INVALID_${name}`,
       where: `the text, untrimmed, does not have the shape of ${what}`,

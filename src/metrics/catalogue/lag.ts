@@ -14,7 +14,7 @@ import {
   TOLERATED_LEAD,
 } from '../latest.js';
 import { probe } from '../measurement.js';
-import { type Metric, type Reading, type Side, TIMES, type Values } from '../metric.js';
+import { type Metric, type ProbeValues, type Reading, type Side, TIMES } from '../metric.js';
 
 export const SOURCE_TARGET_LAG: Metric = {
   name: 'SOURCE_TARGET_LAG',
@@ -58,7 +58,7 @@ const SIDE_NAMES = ['target', 'source'] as const;
 
 type SideName = (typeof SIDE_NAMES)[number];
 
-function lagOf({ target, source }: Record<SideName, Side>, latest: Values<SideName>): Reading {
+function lagOf({ target, source }: Record<SideName, Side>, latest: ProbeValues<SideName>): Reading {
   // Zones matter only for timestamps on two servers: dates have none, and one server's naive times share a zone.
   const needsZones = isAcrossServers(target, source) && target.column.type.kind !== 'date';
   const comparable = (time: Exact, side: Side) => (needsZones ? instantOf(time, side) : storedTime(time));

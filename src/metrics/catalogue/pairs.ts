@@ -7,7 +7,7 @@ import type { Accepts, Input, Metric } from '../metric.js';
 /** One test of a row, which gives both a COUNT and a PERCENT metric. */
 export interface RowTest {
   readonly stem: string;
-  /** Ends the sentence "Rows where ...". */
+  /** Describes the test, completing the sentence "Rows where ...". */
   readonly where: string;
   readonly column: string;
   readonly accepts?: Accepts;

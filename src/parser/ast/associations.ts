@@ -77,7 +77,7 @@ export interface Expectation extends Node<'expectation'> {
 
 /** `ANOMALY_DETECTION = TRUE`, `SENSITIVITY = 'HIGH'`. */
 export interface Property extends Node<'property'> {
-  /** Upper case. */
+  /** The name, in upper case. */
   readonly name: string;
   readonly value: string | boolean;
 }

@@ -24,7 +24,7 @@ export interface DataFile extends Node<'file'> {
 export type TableName = ObjectName | DataFile;
 
 export interface TypeName extends Node<'type'> {
-  /** Upper case, with single spaces: `NUMBER`, `DOUBLE PRECISION`, `TIMESTAMP WITH TIME ZONE`. */
+  /** The name in upper case, with single spaces: `NUMBER`, `DOUBLE PRECISION`, `TIMESTAMP WITH TIME ZONE`. */
   readonly name: string;
   readonly parameters: readonly number[];
 }

@@ -16,7 +16,7 @@ interface Written<Kind extends string> extends Node<Kind> {
   readonly text: string;
 }
 
-interface Creation<Kind extends string> extends Written<Kind> {
+interface CreateBase<Kind extends string> extends Written<Kind> {
   readonly name: ObjectName;
   readonly orReplace: boolean;
   readonly ifNotExists: boolean;
@@ -26,11 +26,11 @@ export interface SelectStatement extends Written<'select'> {
   readonly query: Query;
 }
 
-export interface CreateNamespace extends Creation<'createNamespace'> {
+export interface CreateNamespace extends CreateBase<'createNamespace'> {
   readonly object: 'DATABASE' | 'SCHEMA';
 }
 
-export interface CreateTable extends Creation<'createTable'> {
+export interface CreateTable extends CreateBase<'createTable'> {
   readonly columns: readonly ColumnDefinition[];
   /** The keys from both table and column constraints. */
   readonly keys: readonly Key[];
@@ -52,7 +52,7 @@ export interface Key extends Node<'key'> {
   readonly columns: readonly Identifier[];
 }
 
-export interface CreateView extends Creation<'createView'> {
+export interface CreateView extends CreateBase<'createView'> {
   readonly columns: readonly Identifier[];
   readonly query: Query;
 }

@@ -9,19 +9,18 @@ import {
 import { VOCABULARY } from '../lexer/tokens.js';
 import { MAX_NESTING, nestedTooDeeply } from '../limits.js';
 import { Cursor } from './cursor.js';
-import type { Gate, Rule, Sequence, Syntax } from './syntax.js';
+import type { Gate, GrammarRule, Sequence, Syntax } from './syntax.js';
 
-type Options<Method extends 'buildLookaheadForAlternation' | 'buildLookaheadForOptional'> = Parameters<
-  ILookaheadStrategy[Method]
->[0];
+type LookaheadOptions<Method extends 'buildLookaheadForAlternation' | 'buildLookaheadForOptional'> =
+  Parameters<ILookaheadStrategy[Method]>[0];
 
 /** Builds each lookahead function on first use. Building them all up front would be most of the start-up time. */
 class LazyLookahead extends LLkLookaheadStrategy {
-  override buildLookaheadForAlternation(options: Options<'buildLookaheadForAlternation'>) {
+  override buildLookaheadForAlternation(options: LookaheadOptions<'buildLookaheadForAlternation'>) {
     return lazily(() => super.buildLookaheadForAlternation(options));
   }
 
-  override buildLookaheadForOptional(options: Options<'buildLookaheadForOptional'>) {
+  override buildLookaheadForOptional(options: LookaheadOptions<'buildLookaheadForOptional'>) {
     return lazily(() => super.buildLookaheadForOptional(options));
   }
 }
@@ -48,7 +47,7 @@ export interface Mismatch {
 type ParseStep = () => unknown;
 
 interface CompiledRule {
-  readonly rule: Rule;
+  readonly rule: GrammarRule;
   method?: ParserMethod<[], unknown>;
 }
 
@@ -83,7 +82,7 @@ export class Parser extends EmbeddedActionsParser {
     this.cursor = cursor;
     this.nesting = 0;
     this.tried = [];
-    const value = this.slots.get((entry as Rule).name)?.method?.call(this) as T;
+    const value = this.slots.get((entry as GrammarRule).name)?.method?.call(this) as T;
     const [error] = this.errors;
     if (!error) return { value };
     const required = error.name === 'NotAllInputParsedException' ? undefined : this.tried.at(-1);

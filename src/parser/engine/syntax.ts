@@ -7,7 +7,7 @@ import type { Cursor } from './cursor.js';
 /** A lookahead test, for where the next token alone cannot choose between two alternatives. */
 export type Gate = (cursor: Cursor) => boolean;
 
-export interface Rule {
+export interface GrammarRule {
   readonly type: 'rule';
   readonly name: string;
   readonly body: () => Syntax;
@@ -22,7 +22,7 @@ export interface Sequence {
 }
 
 type SyntaxNode =
-  | Rule
+  | GrammarRule
   | Sequence
   | { readonly type: 'token'; readonly token: TokenType; readonly silent?: boolean }
   | { readonly type: 'choice'; readonly options: readonly Syntax[] }

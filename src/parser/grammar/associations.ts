@@ -191,9 +191,9 @@ const target: Syntax<Target> = rule('target', () =>
   ),
 );
 
-type Action = Without<Extract<BareStatement, { target: Target }>, 'target'>;
+type AlterAction = Without<Extract<BareStatement, { target: Target }>, 'target'>;
 
-const action: Syntax<readonly Action[]> = rule('action', () => {
+const action: Syntax<readonly AlterAction[]> = rule('action', () => {
   const modification = sequence([metricUse, change], (metric, change) => ({
     kind: 'modifyMetric',
     metric,

@@ -4,7 +4,7 @@ import { type DbtValue, type Warn, warning } from './value.js';
 
 type BlockKind = 'file' | 'source' | 'table' | 'config' | 'freshness' | 'threshold' | 'quoting';
 
-interface Shape {
+interface BlockShape {
   /** The keys that bear on freshness, and the shape of what they hold. */
   readonly keys: Readonly<Record<string, BlockKind | null>>;
   /** Valid dbt keys that do not affect freshness, but may look like misspellings. */
@@ -22,7 +22,7 @@ const INHERITED = {
 } as const;
 const PROPERTIES = { ...INHERITED, name: null, config: 'config', quoting: 'quoting' } as const;
 
-const SHAPES: Readonly<Record<BlockKind, Shape>> = {
+const SHAPES: Readonly<Record<BlockKind, BlockShape>> = {
   file: { keys: { sources: 'source' } },
   source: { keys: { ...PROPERTIES, tables: 'table', database: null, schema: null, overrides: null } },
   table: { keys: { ...PROPERTIES, identifier: null }, others: ['tests'] },

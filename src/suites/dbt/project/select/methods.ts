@@ -11,7 +11,7 @@ export type TableTest = (table: ConfiguredTable) => boolean;
 
 type Method = (value: string, root: Package) => TableTest;
 
-export interface Criterion {
+export interface SelectorCriterion {
   readonly text: string;
   readonly method: string;
   readonly value: string;
@@ -86,7 +86,7 @@ const METHODS = new Map<string, Method>([
 const STATE_METHODS = ['state', 'result', 'source_status'];
 
 export function testOf(
-  { text, method, value, parents, childrensParents }: Criterion,
+  { text, method, value, parents, childrensParents }: SelectorCriterion,
   root: Package,
 ): TableTest {
   const hint = 'Select by source:, tag:, path:, file:, package: or config.meta.';
@@ -107,7 +107,7 @@ export function testOf(
 
 const CRITERION = /^(?<at>@)?(?<parents>\d*\+)?(?:(?<method>[\w.]+):)?(?<value>.*?)(?:\+\d*)?$/s;
 
-export function parseCriterion(text: string): Criterion {
+export function parseCriterion(text: string): SelectorCriterion {
   const { at, parents, method, value = '' } = CRITERION.exec(text)?.groups ?? {};
   const implied = /[\\/]/.test(value) ? 'path' : /\.ya?ml$/i.test(value) ? 'file' : 'fqn';
   return { text, method: method ?? implied, value, parents: Boolean(parents), childrensParents: Boolean(at) };
