@@ -12,7 +12,7 @@ import { type Kind, SECONDS, TEXT, THREADS, ZONE } from './values.js';
 import type { Environment } from './variables.js';
 
 /** The options of the command line or of an API caller, not yet validated. */
-export interface LoadOptions {
+export interface Options {
   /** Neither DMF_DB nor the variables of an engine's own client choose the server. */
   readonly ignoresVariables?: boolean;
   readonly db?: string;
@@ -41,7 +41,7 @@ const NO_CONFIG: Config = {
   sections: sectionsOf(),
 };
 
-export async function loadSettings(options: LoadOptions, env: Environment): Promise<LoadedSettings> {
+export async function loadSettings(options: Options, env: Environment): Promise<LoadedSettings> {
   const config = await loadConfig(option('--config', options.config, TEXT), env);
   if (options.store !== false) option('--store', options.store, TEXT);
   // The driver reads PGOPTIONS in any case, and the search path has to be known.
@@ -125,7 +125,7 @@ function targetOf(db: string, origin: string, names: readonly string[]): string 
   throw fault('usage', message, { hint: didYouMean(db, names) ?? wanted });
 }
 
-function mergeTables(config: Config, given: NonNullable<LoadOptions['tables']>): Settings['tables'] {
+function mergeTables(config: Config, given: NonNullable<Options['tables']>): Settings['tables'] {
   const seen = new Set<string>();
   const tables = given.map(([name, file]): [string, () => DataFileSpec] => {
     if (seen.has(name.toLowerCase())) throw fault('usage', `The table ${name} is given twice.`);
