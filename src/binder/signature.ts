@@ -1,15 +1,23 @@
 import { type Diagnostic, diagnostic, fault } from '../core/diagnostic.js';
+import type { Span } from '../core/span.js';
 import { didYouMean } from '../core/suggest.js';
 import { ROW_COUNT } from '../metrics/catalogue/volume.js';
 import { describeSignature, isPlannedMetric, METRICS } from '../metrics/index.js';
 import type { Metric, Signature } from '../metrics/metric.js';
-import type { Association, Call, Filter, Identifier, MetricUse, Query } from '../parser/index.js';
-import { descendants } from '../parser/index.js';
+import {
+  type Association,
+  type Call,
+  descendants,
+  type Filter,
+  type Identifier,
+  type MetricUse,
+  type Query,
+} from '../parser/index.js';
 import { MAX_GROUPS } from '../sql/probe.js';
 import { argumentsOf, FUNCTIONS } from './functions/index.js';
 import { canonical } from './names.js';
 
-// What can be said against the use of a metric without asking a database.
+// Checks the use of a metric against its signature, with no database.
 
 const SYSTEM_PREFIX = /^(SNOWFLAKE\.)?CORE\./;
 
@@ -17,8 +25,8 @@ const fullName = (parts: readonly Identifier[]) => parts.map(({ name }) => name.
 
 export const isSystemName = (parts: readonly Identifier[]): boolean => SYSTEM_PREFIX.test(fullName(parts));
 
-/** A system metric. `others` are more names that may have been meant. */
-export function metricNamed(parts: readonly Identifier[], others: readonly string[] = []): Metric {
+/** Looks up a system metric. `others` are offered too when the name is misspelt. */
+export function metricNamed(parts: readonly Identifier[], others: readonly Metric[] = []): Metric {
   const name = fullName(parts).replace(SYSTEM_PREFIX, '');
   const metric = METRICS.get(name);
   if (metric) return metric;
@@ -46,12 +54,16 @@ export function queriesOf(call: Call): Query[] {
   return argumentsOf(call).flatMap((argument) => (argument.kind === 'subquery' ? [argument.query] : []));
 }
 
+const misuse = (message: string, span?: Span, hint?: string) => [
+  diagnostic('signature', message, { span, hint }),
+];
+
 function fitsColumns(columns: Signature['columns'], count: number): boolean {
   if (columns === 'optional') return count <= 1;
   return columns === 'several' ? count > 0 : count === columns;
 }
 
-/** With `isDrop`, the lambda may be left out. */
+/** Checks the arguments of `ON (...)`. With `isDrop`, the lambda may be left out. */
 export function checkUse(metric: Metric, use: MetricUse, isDrop = false): Diagnostic[] {
   const { name, signature } = metric;
   const { columns, reference, lambda, span } = use;
@@ -61,45 +73,29 @@ export function checkUse(metric: Metric, use: MetricUse, isDrop = false): Diagno
       ? signature.reference && reference.columns.length === (signature.referenceColumns ?? columns.length)
       : !signature.reference) &&
     (lambda ? signature.lambda : !signature.lambda || isDrop);
-  if (!fits) {
-    return [
-      diagnostic('signature', `${name} takes ${describeSignature(signature)}`, {
-        span,
-        hint: `For example: ${name} ON (${metric.example[0]})`,
-      }),
-    ];
-  }
+  const example = `For example: ${name} ON (${metric.example[0]})`;
+  if (!fits) return misuse(`${name} takes ${describeSignature(signature)}`, span, example);
   return lambda ? refuseSubqueries(lambda.body, 'A lambda') : [];
 }
 
 export function checkClauses(metric: Metric, { metric: use, filter, grouping }: Association): Diagnostic[] {
   const { name, signature } = metric;
   const isAboutTable = use.columns.length === 0 && metric !== ROW_COUNT;
-  const objection = signature.reference
+  const restriction = signature.reference
     ? 'takes a reference table'
     : isAboutTable && 'ON () is about the whole table';
 
-  const found: Diagnostic[] = [];
-  for (const [clause, node] of [
-    ['FILTER', filter],
-    ['WITHIN GROUP', grouping],
-  ] as const) {
-    if (!node || !objection) continue;
-    found.push(
-      diagnostic('signature', `${name} ${objection}, so it cannot be used with ${clause}`, {
-        span: node.span,
-        hint: isAboutTable ? undefined : 'Measure a view of the rows instead.',
-      }),
-    );
-  }
-  if (grouping?.limit !== undefined && (grouping.limit < 1 || grouping.limit > MAX_GROUPS)) {
-    found.push(
-      diagnostic('signature', `GROUP LIMIT must be from 1 to ${MAX_GROUPS}`, { span: grouping.span }),
-    );
-  }
+  const hint = isAboutTable ? undefined : 'Measure a view of the rows instead.';
+  const found = Object.entries({ FILTER: filter, 'WITHIN GROUP': grouping }).flatMap(([clause, node]) =>
+    node && restriction
+      ? misuse(`${name} ${restriction}, so it cannot be used with ${clause}`, node.span, hint)
+      : [],
+  );
+  if (grouping?.limit !== undefined && (grouping.limit < 1 || grouping.limit > MAX_GROUPS))
+    found.push(...misuse(`GROUP LIMIT must be from 1 to ${MAX_GROUPS}`, grouping.span));
   const names = grouping?.columns.map(canonical) ?? [];
   if (new Set(names).size < names.length)
-    found.push(diagnostic('signature', 'WITHIN GROUP names a column twice', { span: grouping?.span }));
+    found.push(...misuse('WITHIN GROUP names a column twice', grouping?.span));
   return filter ? [...found, ...refuseSubqueries(filter.predicate, 'FILTER')] : found;
 }
 
@@ -107,11 +103,8 @@ function refuseSubqueries(predicate: Filter['predicate'], owner: string): Diagno
   return [...descendants(predicate)].flatMap((node) => {
     const isAggregate = node.kind === 'call' && FUNCTIONS.get(fullName(node.name))?.role !== undefined;
     if (node.kind !== 'query' && !isAggregate) return [];
-    return diagnostic(
-      'signature',
-      `${owner} looks at one row, so it cannot hold ${isAggregate ? 'an aggregate' : 'a subquery'}`,
-      { span: node.span },
-    );
+    const what = isAggregate ? 'an aggregate' : 'a subquery';
+    return misuse(`${owner} looks at one row, so it cannot hold ${what}`, node.span);
   });
 }
 
@@ -119,23 +112,18 @@ export function checkCall(metric: Metric, call: Call): Diagnostic[] {
   const { name, signature } = metric;
   const { span } = call;
   if (signature.lambda)
-    return [
-      diagnostic('signature', `${name} needs a lambda, so it cannot be called directly`, {
-        span,
-        hint: 'Add it to the table with ALTER TABLE.',
-      }),
-    ];
+    return misuse(
+      `${name} needs a lambda, so it cannot be called directly`,
+      span,
+      'Add it to the table with ALTER TABLE.',
+    );
 
   const queries = queriesOf(call);
   const isPlain = !call.distinct && !call.over && queries.length === argumentsOf(call).length;
   if (!isPlain || queries.length !== (signature.reference ? 2 : 1)) {
     const form = signature.reference ? '(SELECT c FROM target), (SELECT c FROM source)' : 'SELECT c FROM t';
-    return [
-      diagnostic('signature', `${name} takes ${signature.reference ? 'two queries' : 'one query'}`, {
-        span,
-        hint: `Write ${name}(${form}).`,
-      }),
-    ];
+    const wanted = signature.reference ? 'two queries' : 'one query';
+    return misuse(`${name} takes ${wanted}`, span, `Write ${name}(${form}).`);
   }
   const inner = queries
     .flatMap((query) => [...descendants(query)])
@@ -149,13 +137,13 @@ export function checkCall(metric: Metric, call: Call): Diagnostic[] {
     ];
   return queries.flatMap(({ body, span }, index) => {
     if (body.kind !== 'selection' || body.items.some(({ kind }) => kind === 'star')) return [];
-    const message = widthMisfit(metric, index, body.items.length);
-    return message ? diagnostic('signature', message, { span }) : [];
+    const message = widthMismatch(metric, index, body.items.length);
+    return message ? misuse(message, span) : [];
   });
 }
 
-/** Of a direct call's first or second query. A metric of no columns takes any. */
-export function widthMisfit({ name, signature }: Metric, index: number, width: number): string | undefined {
+/** The error, if a direct call's query has the wrong number of columns. A metric of no columns takes any number. */
+export function widthMismatch({ name, signature }: Metric, index: number, width: number): string | undefined {
   const columns = (index > 0 && signature.referenceColumns) || signature.columns;
   if (columns === 0 || fitsColumns(columns, width)) return undefined;
   const wanted = typeof columns === 'number' && columns > 1 ? `${columns} columns` : 'a single column';

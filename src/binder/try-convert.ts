@@ -1,15 +1,14 @@
 import { DmfError } from '../core/diagnostic.js';
 import { exact } from '../core/exact.js';
 import * as sql from '../sql/build.js';
-import { anyCase, fits, matches, numeralValue, trimmed } from '../sql/text.js';
-import { dates, FRACTION, monthNumbers } from '../sql/time-patterns.js';
+import { anyCase, dates, FRACTION, fits, matches, monthNumbers, numeralValue, trimmed } from '../sql/text.js';
 import type { Expr } from '../sql/tree.js';
 import { isNumber, isTime, plain, type SqlType } from '../sql/types.js';
 import { convert, FALSE_TEXTS, TRUE_TEXTS } from './convert.js';
 
 // Some engines have no cast that cannot fail, and the others' are lax each in its own way. So the text is tested first.
 
-const MOST_DIGITS = 38;
+const MAX_DIGITS = 38;
 
 const HOUR = '([01][0-9]|2[0-3])';
 const OFFSET = `( ?(Z|UTC|[-+]${HOUR}(:?[0-5][0-9])?))?`;
@@ -30,12 +29,12 @@ function tryBoolean(text: Expr, type: SqlType): Expr {
 }
 
 function tryExact(text: Expr, type: SqlType): Expr {
-  const { precision = MOST_DIGITS, scale = 0 } = type;
+  const { precision = MAX_DIGITS, scale = 0 } = type;
   const sizeOf = (value: Expr) => sql.call('abs', value.type, [value]);
   const size = sizeOf(numeralValue(text));
   const limit = sql.number(exact(`1e${precision - scale}`));
   const value = sql.cast(trimmed(text), type);
-  if (precision === MOST_DIGITS) return sql.onlyIf(sql.compare('lt', size, sql.asFloat(limit)), value);
+  if (precision === MAX_DIGITS) return sql.onlyIf(sql.compare('lt', size, sql.asFloat(limit)), value);
   // A float cannot tell what rounds up to the limit. An exact type with one more digit can.
   const rounded = sql.cast(trimmed(text), { ...type, precision: precision + 1 });
   return sql.onlyIf(

@@ -1,10 +1,9 @@
 import { dirname, resolve } from 'node:path';
 import type { DataFileSpec } from '../core/data-file.js';
-import { DmfError } from '../core/diagnostic.js';
-import { Entry } from './entry.js';
+import { throwIfAny } from '../core/diagnostic.js';
+import { ConfigEntry } from './entry.js';
 import { schemaFaults } from './schema-faults.js';
-import { type Sections, sectionsOf } from './sections.js';
-import type { ConnectionSettings } from './settings.js';
+import { type ConnectionSettings, type Sections, sectionsOf } from './settings.js';
 import { readSource } from './sources.js';
 import { targetIn } from './targets.js';
 import {
@@ -32,10 +31,9 @@ export interface Config {
 
 export async function readConfig(path: string, env: Environment): Promise<Config> {
   const file = new YamlFile(await readSource(path));
-  const [first, ...more] = schemaFaults(file);
-  if (first) throw new DmfError([first, ...more]);
+  throwIfAny(schemaFaults(file));
 
-  const root = new Entry(file, env);
+  const root = new ConfigEntry(file, env);
   const folder = dirname(path);
   const connections = namedEntries(root.get('connections'));
   const tables = namedEntries(root.get('tables'));
@@ -48,8 +46,8 @@ export async function readConfig(path: string, env: Environment): Promise<Config
   };
 }
 
-/** SQL names these in any case, so two that differ only in case could not be told apart. */
-function namedEntries(section: Entry | undefined): [string, Entry][] {
+/** SQL ignores the case of table and connection names, so two that differ only in case are an error. */
+function namedEntries(section: ConfigEntry | undefined): [string, ConfigEntry][] {
   const entries = section?.children ?? [];
   const seen = new Set<string>();
   for (const [name, entry] of entries) {
@@ -59,7 +57,7 @@ function namedEntries(section: Entry | undefined): [string, Entry][] {
   return entries;
 }
 
-function connectionOf(entry: Entry, folder: string): ConnectionSettings {
+function connectionOf(entry: ConfigEntry, folder: string): ConnectionSettings {
   try {
     const target = (entry.get('url') ?? entry).as(targetIn(folder));
     return {
@@ -72,7 +70,7 @@ function connectionOf(entry: Entry, folder: string): ConnectionSettings {
     };
   } catch (error) {
     if (!entry.hasVariables) throw error;
-    // What the environment lacks matters only to a run that uses this connection.
+    // An unset variable is an error only for a run that uses this connection.
     return {
       target() {
         throw error;
@@ -81,13 +79,13 @@ function connectionOf(entry: Entry, folder: string): ConnectionSettings {
   }
 }
 
-function readOnlyTargetOf(entry: Entry, folder: string): string | undefined {
+function readOnlyTargetOf(entry: ConfigEntry, folder: string): string | undefined {
   const mark = entry.get('read_only');
-  if (!mark || mark.asFarAsKnown(BOOLEAN) === false) return undefined;
-  return entry.get('url')?.asFarAsKnown(targetIn(folder));
+  if (!mark || mark.asPartial(BOOLEAN) === false) return undefined;
+  return entry.get('url')?.asPartial(targetIn(folder));
 }
 
-function tableOf(entry: Entry, folder: string): () => DataFileSpec {
+function tableOf(entry: ConfigEntry, folder: string): () => DataFileSpec {
   return () => {
     const columns = entry.get('columns')?.children.map(([name, type]) => [name, type.as(TEXT)] as const);
     return {

@@ -1,8 +1,8 @@
-import type { Entry } from './entry.js';
+import type { ConfigEntry } from './entry.js';
 import { INTERVAL, pathIn, TEXT } from './values.js';
 
 /** The dbt project whose sources `dmf serve` watches. */
-export function dbtOf(section: Entry | undefined, folder: string) {
+export function dbtOf(section: ConfigEntry | undefined, folder: string) {
   if (!section) return undefined;
   const list = (key: string) => (section.get(key)?.children ?? []).map(([, entry]) => entry.as(TEXT));
   return {
@@ -13,7 +13,7 @@ export function dbtOf(section: Entry | undefined, folder: string) {
     vars: section.get('vars')?.as(TEXT),
     select: list('select'),
     exclude: list('exclude'),
-    /** In place of the profile's. */
+    /** A connection to use in place of the profile's. */
     connection: section.get('connection')?.as(TEXT),
     every: section.get('every')?.as(INTERVAL),
   };

@@ -6,13 +6,12 @@ import { parseInstant, UTC } from '../core/time.js';
 import { withEnvironment } from '../dialects/index.js';
 import type { Config } from './config-file.js';
 import { hidePasswords } from './passwords.js';
-import { type Sections, sectionsOf } from './sections.js';
-import type { Settings } from './settings.js';
+import { type Sections, type Settings, sectionsOf } from './settings.js';
 import { isSameDatabase, MEMORY, targetIn } from './targets.js';
 import { type Kind, SECONDS, TEXT, THREADS, ZONE } from './values.js';
 import type { Environment } from './variables.js';
 
-/** What the command line or a caller of the API asked for, not yet checked. */
+/** The options of the command line or of an API caller, not yet validated. */
 export interface Options {
   /** Neither DMF_DB nor the variables of an engine's own client choose the server. */
   readonly ignoresVariables?: boolean;
@@ -48,13 +47,9 @@ export async function loadSettings(options: Options, env: Environment): Promise<
   // The driver reads PGOPTIONS in any case, and the search path has to be known.
   const variables = options.ignoresVariables ? { PGOPTIONS: env.PGOPTIONS } : env;
   const timezone = option('--timezone', options.timezone, ZONE) ?? UTC;
+  const origin = options.db === undefined ? 'DMF_DB' : '--db';
   return {
-    ...chooseConnection(
-      config,
-      options.db ?? variables.DMF_DB,
-      options.db === undefined ? 'DMF_DB' : '--db',
-      variables,
-    ),
+    ...chooseConnection(config, options.db ?? variables.DMF_DB, origin, variables),
     tables: mergeTables(config, options.tables ?? []),
     now: option('--now', options.now, instantIn(timezone)),
     timezone,
@@ -66,7 +61,7 @@ export async function loadSettings(options: Options, env: Environment): Promise<
   };
 }
 
-/** A run with no config file does not pay for loading YAML. */
+/** Imports the YAML reader lazily, so that a run with no config file starts faster. */
 async function loadConfig(path: string | undefined, env: Environment): Promise<Config> {
   if (path === undefined) return NO_CONFIG;
   const { readConfig } = await import('./config-file.js');

@@ -1,4 +1,4 @@
-import type { Entry } from './entry.js';
+import type { ConfigEntry } from './entry.js';
 import { DURATION, type Kind, TEXT } from './values.js';
 
 export const TIERS = ['realtime', 'hourly', 'daily'] as const;
@@ -9,7 +9,7 @@ export interface Route {
   readonly match: string;
   readonly tier?: Tier;
   readonly owner?: string;
-  /** How long trouble must last before it is told, in seconds. */
+  /** How long a problem must last before an alert is sent, in seconds. */
   readonly patience?: number;
 }
 
@@ -18,7 +18,7 @@ const TIER: Kind<Tier> = {
   read: (text) => TIERS.find((tier) => tier === text),
 };
 
-export function routesOf(list?: Entry): Route[] {
+export function routesOf(list?: ConfigEntry): Route[] {
   return (list?.children ?? []).map(([, entry]) => ({
     match: (entry.get('match') ?? entry).as(TEXT),
     tier: entry.get('tier')?.as(TIER),

@@ -4,7 +4,7 @@ import { pastedHint } from '../core/pasted.js';
 import { didYouMean } from '../core/suggest.js';
 import { hidePasswords } from './passwords.js';
 import { validate } from './validator.js';
-import type { Path, YamlFile } from './yaml-file.js';
+import type { YamlFile, YamlPath } from './yaml-file.js';
 
 const TYPE_WORDS: Readonly<Record<string, string>> = {
   object: 'a mapping of keys to values',
@@ -18,7 +18,7 @@ const TYPE_WORDS: Readonly<Record<string, string>> = {
 /** Every place where the file departs from the published schema, from the top down. */
 export function schemaFaults(file: YamlFile): Diagnostic[] {
   if (validate(file.data ?? {})) return [];
-  // A value of the wrong type may be a pasted one.
+  // A pasted character may be why a value has the wrong type, so it is reported first.
   file.refusePasted([], file.data);
   return (validate.errors as DefinedError[])
     .map((error) => explain(error, file))
@@ -28,6 +28,8 @@ export function schemaFaults(file: YamlFile): Diagnostic[] {
 function explain(error: DefinedError, file: YamlFile): Diagnostic {
   const path = pathOf(error.instancePath);
   const subject = path.length > 0 ? path.join('.') : 'The file';
+  const refuse = (complaint?: string, part?: 'key') =>
+    diagnostic('config', `${subject} ${complaint}.`, file.placeOf(path, part));
   switch (error.keyword) {
     case 'additionalProperties': {
       const key = error.params.additionalProperty;
@@ -40,23 +42,17 @@ function explain(error: DefinedError, file: YamlFile): Diagnostic {
       });
     }
     case 'required':
-      return diagnostic(
-        'config',
-        `${subject} has no ${error.params.missingProperty}.`,
-        file.placeOf(path, 'key'),
-      );
+      return refuse(`has no ${error.params.missingProperty}`, 'key');
     case 'type': {
-      const wanted = String(error.params.type)
-        .split(',')
-        .map((type) => TYPE_WORDS[type]);
-      return diagnostic('config', `${subject} must be ${wanted.join(' or ')}.`, file.placeOf(path));
+      const types = String(error.params.type).split(',');
+      return refuse(`must be ${types.map((type) => TYPE_WORDS[type]).join(' or ')}`);
     }
     default:
-      return diagnostic('config', `${subject} ${error.message}.`, file.placeOf(path));
+      return refuse(error.message);
   }
 }
 
-function pathOf(pointer: string): Path {
+function pathOf(pointer: string): YamlPath {
   return pointer
     .split('/')
     .slice(1)

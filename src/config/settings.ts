@@ -1,11 +1,17 @@
 import type { DataFileSpec } from '../core/data-file.js';
+import { alertsOf } from './alerts.js';
+import { dbtOf } from './dbt.js';
+import type { ConfigEntry } from './entry.js';
+import { pipelinesOf } from './pipelines.js';
+import { routesOf } from './routes.js';
+import { pathIn } from './values.js';
 
 export interface ConnectionSettings {
   /** A URL, an absolute `.duckdb` path, or `:memory:`. Throws when it needs a variable that is not set. */
   target(): string;
   readonly timezone?: string;
   readonly readOnly?: boolean;
-  /** The rows that its login sees are all that is to be checked. */
+  /** Row-level security is intended: only the rows that the login sees are to be checked. */
   readonly acceptsRowSecurity?: boolean;
   readonly timeout?: number;
   readonly threads?: number;
@@ -13,7 +19,7 @@ export interface ConnectionSettings {
 
 /** Options and `dmf.yml`, merged and validated: all that a run needs to know. */
 export interface Settings {
-  /** Holds `current` too. */
+  /** Connections by name, including `current`. */
   readonly connections: ReadonlyMap<string, ConnectionSettings>;
   /** The connection that `--db` chose. */
   readonly current: string;
@@ -22,9 +28,22 @@ export interface Settings {
   /** Microseconds since the epoch, in place of every database's clock. */
   readonly now?: bigint;
   readonly timezone: string;
-  /** Seconds for one query. */
+  /** The time limit of one query, in seconds. */
   readonly timeout: number;
-  /** Connections to one server. */
+  /** The most connections to open to one server. */
   readonly threads: number;
   readonly allowWrites: boolean;
 }
+
+/** The parts of dmf.yml that only some commands use. Each is read when asked for, so only they need its variables. */
+export function sectionsOf(folder = '.', root?: ConfigEntry) {
+  return {
+    checks: () => (root?.get('checks')?.children ?? []).map(([, entry]) => entry.as(pathIn(folder))),
+    pipelines: () => pipelinesOf(root?.get('pipelines')),
+    dbt: () => dbtOf(root?.get('dbt'), folder),
+    alerts: () => alertsOf(root?.get('alerts')),
+    routes: () => routesOf(root?.get('alerts')?.get('routes')),
+  };
+}
+
+export type Sections = ReturnType<typeof sectionsOf>;

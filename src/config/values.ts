@@ -5,39 +5,29 @@ import { isTimeZone, UTC } from '../core/time.js';
 
 /** One kind of value, read alike from an option and from dmf.yml. */
 export interface Kind<Value> {
-  /** Completes "... must be". */
+  /** Describes a valid value, completing the sentence "... must be". */
   readonly wanted: string;
   /** Undefined when the text is not of this kind. */
   read(text: string): Value | undefined;
 }
 
 /** Servers and timers count a limit in 32-bit milliseconds, which overflow after 24 days. */
-const MOST_SECONDS = 2_000_000;
+const MAX_SECONDS = 2_000_000;
 
 export const SECONDS: Kind<number> = {
-  wanted: `a number of seconds from 0.001 to ${MOST_SECONDS}`,
-  read: (text) => numberIn(text, /^\d*\.?\d+$/, 0.001, MOST_SECONDS),
+  wanted: `a number of seconds from 0.001 to ${MAX_SECONDS}`,
+  read: (text) => numberIn(text, /^\d*\.?\d+$/, 0.001, MAX_SECONDS),
 };
 
-export const THREADS: Kind<number> = {
-  wanted: 'a whole number from 1 to 1000',
-  read: (text) => numberIn(text, /^\d+$/, 1, 1000),
-};
+const wholeNumber = (least: number, most: number): Kind<number> => ({
+  wanted: `a whole number from ${least} to ${most}`,
+  read: (text) => numberIn(text, /^\d+$/, least, most),
+});
 
-export const DAYS: Kind<number> = {
-  wanted: 'a whole number from 1 to 3660',
-  read: (text) => numberIn(text, /^\d+$/, 1, 3660),
-};
-
-export const PORT: Kind<number> = {
-  wanted: 'a whole number from 0 to 65535',
-  read: (text) => numberIn(text, /^\d+$/, 0, 65_535),
-};
-
-export const ROWS: Kind<number> = {
-  wanted: 'a whole number from 1 to 100000',
-  read: (text) => numberIn(text, /^\d+$/, 1, 100_000),
-};
+export const THREADS = wholeNumber(1, 1000);
+export const DAYS = wholeNumber(1, 3660);
+export const PORT = wholeNumber(0, 65_535);
+export const ROWS = wholeNumber(1, 100_000);
 
 export const ZONE: Kind<string> = {
   wanted: 'a time zone, such as Europe/Berlin or UTC',
@@ -54,7 +44,7 @@ export const TEXT: Kind<string> = {
   read: (text) => (text.trim() === '' ? undefined : text),
 };
 
-/** Stays relative where it can, as reports show it. */
+/** A path from a folder. It stays relative where it can, since reports show it. */
 export const pathIn = (folder: string): Kind<string> => ({
   ...TEXT,
   read: (text) => TEXT.read(text) && (isAbsolute(text) ? text : join(folder, text)),
@@ -88,7 +78,7 @@ function numberIn(text: string, form: RegExp, least: number, most: number): numb
 
 const UNITS = Object.entries(SECONDS_IN);
 
-/** In seconds. */
+/** A length of time, in seconds. */
 export const DURATION: Kind<Exact> = {
   wanted: 'a length of time, such as 30 seconds, 15 minutes, 6 hours or 1 day',
   read(text) {
@@ -99,7 +89,7 @@ export const DURATION: Kind<Exact> = {
   },
 };
 
-/** In seconds. The floor keeps `6m`, meant as months, from deleting a history. */
+/** How long history is kept, in seconds. The minimum stops `6m`, meant as months, from deleting a history. */
 export const RETENTION: Kind<number> = {
   wanted: 'a day or more, such as 90 days or 52 weeks',
   read(text) {
@@ -108,7 +98,7 @@ export const RETENTION: Kind<number> = {
   },
 };
 
-/** In seconds. */
+/** A length of time above zero, in seconds. */
 export const INTERVAL: Kind<number> = {
   wanted: 'a length of time above 0, such as 30 seconds or 15 minutes',
   read: (text) => DURATION.read(text)?.toNumber() || undefined,

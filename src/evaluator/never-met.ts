@@ -2,7 +2,7 @@ import { type Exact, exact } from '../core/exact.js';
 import { children, descendants, type Expression } from '../parser/index.js';
 import { compute, isComparison } from './compute.js';
 
-/** Trying every bound against every other is quadratic, so a long generated list is left alone. */
+/** Comparing all bounds takes quadratic time, so an expectation with more than this is not analysed. */
 const MAX_BOUNDS = 200;
 
 /**
@@ -12,15 +12,15 @@ const MAX_BOUNDS = 200;
  */
 export function isNeverMet(expression: Expression): boolean {
   if (isPlainBound(expression)) return false;
-  const operator = expression.kind === 'logical' && expression.operator;
-  if (operator === 'OR') return operandsOf(expression).every(isNeverMet);
+  if (expression.kind === 'logical' && expression.operator === 'OR')
+    return expression.operands.every(isNeverMet);
   const decidable = conjuncts(expression).filter((part) => boundsOf(part) !== undefined);
   const bounds = decidable.flatMap((part) => boundsOf(part) ?? []);
   if (bounds.length > MAX_BOUNDS) return false;
   return !samplesAround(bounds).some((value) => decidable.every((part) => compute(part, value) === true));
 }
 
-/** The commonest form by far, such as `VALUE < 10`. */
+/** A shortcut for the commonest form, such as `VALUE < 10`, which can always be met. */
 const isPlainBound = (node: Expression) =>
   node.kind === 'binary' &&
   isComparison(node.operator) &&
@@ -46,10 +46,7 @@ function boundsOf(node: Expression): Exact[] | undefined {
   return bounds.every((found) => found !== undefined) ? bounds.flat() : undefined;
 }
 
-function isConstant(node: Expression): boolean {
-  for (const { kind } of descendants(node)) if (kind === 'column') return false;
-  return true;
-}
+const isConstant = (node: Expression) => [...descendants(node)].every(({ kind }) => kind !== 'column');
 
 /** NULL, each bound, and a value in each gap. All are mirrored about zero, which covers signs and ABS. */
 function samplesAround(bounds: readonly Exact[]): (Exact | null)[] {

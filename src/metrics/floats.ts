@@ -1,6 +1,6 @@
 import { exact } from '../core/exact.js';
 import * as sql from '../sql/build.js';
-import type { Aggregate, Expr } from '../sql/tree.js';
+import type { Expr } from '../sql/tree.js';
 import { BOOLEAN, DECIMAL, FLOAT } from '../sql/types.js';
 import type { Reading } from './metric.js';
 
@@ -13,7 +13,7 @@ const mayBeNaN = (value: Expr) => isFloat(value) || value.type.mayBeNaN;
 export const isFiniteNumber = (value: Expr): Expr =>
   mayBeNaN(value) ? sql.call('isFinite', BOOLEAN, [value]) : sql.isNotNull(value);
 
-/** In the value's own kind: a decimal may be too great to be compared as a float. */
+/** A NaN literal of the value's own type, since a decimal may be too large to be compared as a float. */
 export const nanOf = ({ type }: Expr): Expr => sql.literal('NaN', type.mayBeNaN ? DECIMAL : FLOAT);
 
 export const unlessNaN = (value: Expr): Expr =>
@@ -26,13 +26,7 @@ export const unlessZero = (value: Expr): Expr => sql.onlyIf(sql.compare('ne', va
 
 export const abs = (value: Expr): Expr => sql.call('abs', { kind: value.type.kind }, [value]);
 
-/** The ends of a column show whether all its values are finite, since NaN is above every number. */
-export const endsOf = (value: Expr): Record<'least' | 'greatest', Aggregate> => ({
-  least: sql.min(value),
-  greatest: sql.max(value),
-});
-
 export const NOT_A_NUMBER: Reading = { value: exact(Number.NaN) };
 
-/** Drops the digits that rounding has spoilt, so that the geometric mean of 2 and 8 is 4. */
+/** Rounds away floating-point error, so that the geometric mean of 2 and 8 is 4. */
 export const rounded = (value: number): Reading => ({ value: exact(value.toPrecision(14)) });

@@ -2,15 +2,15 @@ import { divide, type Exact, exact } from '../core/exact.js';
 import type { Micros } from '../core/time.js';
 import type { Probe, Rows } from '../sql/probe.js';
 import type { Aggregate } from '../sql/tree.js';
-import { isMeasurement, type Measurement, type Reading, type Values } from './metric.js';
+import { isMeasurement, type Measurement, type ProbeValues, type Reading } from './metric.js';
 
-type Finish<Name extends string> = (values: Values<Name>, now: Micros) => Reading | Measurement;
+type Finish<Name extends string> = (values: ProbeValues<Name>, now: Micros) => Reading | Measurement;
 
 export function probe<Name extends string>(probes: Record<Name, Probe>, finish: Finish<Name>): Measurement {
   return { probes, finish };
 }
 
-/** Several aggregates of the same rows, and so of one snapshot. */
+/** Measures several aggregates of the same rows, which therefore see one snapshot. */
 export function scan<Name extends string>(
   rows: Rows,
   aggregates: Record<Name, Aggregate>,
@@ -23,7 +23,7 @@ export function scan<Name extends string>(
   return { probes: Object.fromEntries(probes), finish };
 }
 
-/** Goes on from the reading of a step, however many rounds that takes. */
+/** Passes a step's final reading to `next`, however many rounds of queries the step takes. */
 export function andThen(
   step: Reading | Measurement,
   next: (reading: Reading) => Reading | Measurement,

@@ -1,10 +1,18 @@
 import { canonical } from '../binder/names.js';
 import { checkClauses, checkUse } from '../binder/signature.js';
-import { DmfError, fault } from '../core/diagnostic.js';
+import { fault, throwIfAny } from '../core/diagnostic.js';
 import { didYouMean } from '../core/suggest.js';
 import type { Metric } from '../metrics/metric.js';
-import type { Association, Change, Expectation, Identifier, MetricUse, Target } from '../parser/index.js';
-import { formatArguments, formatExpression } from '../parser/index.js';
+import {
+  type Association,
+  type Change,
+  type Expectation,
+  formatArguments,
+  formatExpression,
+  type Identifier,
+  type MetricUse,
+  type Target,
+} from '../parser/index.js';
 import {
   type Check,
   canonicalText,
@@ -29,7 +37,7 @@ export class Associations {
     return [...this.byKey.values()];
   }
 
-  /** Adding one again changes nothing, except that new expectations join it. */
+  /** Adding an existing association only adds its new expectations and properties. */
   add(target: Target, association: Association, site: Site): void {
     const metric = metricAt(association.metric.name.parts, site);
     const added = {
@@ -46,31 +54,22 @@ export class Associations {
     const known = this.byKey.get(key) ?? fresh;
     // One ADD without IF EXISTS is enough to make a missing table an error.
     const check = target.ifExists ? known : { ...known, target: { ...known.target, ifExists: false } };
-    this.byKey.set(
-      key,
-      withExpectations(
-        withProperties(check, association.properties),
-        joined(known.association.expectations, association.expectations),
-      ),
-    );
+    const expectations = joined(known.association.expectations, association.expectations);
+    this.byKey.set(key, withExpectations(withProperties(check, association.properties), expectations));
   }
 
   drop(target: Target, use: MetricUse, site: Site): void {
-    if (target.ifExists && this.meantBy(target, use, site).length === 0) return;
+    if (target.ifExists && this.matching(target, use, site).length === 0) return;
     for (const check of this.find(target, use, site)) {
       this.byKey.delete(checkKey(check));
-      this.tellOtherSpellings(check, true);
+      this.updateOtherSpellings(check, true);
     }
   }
 
-  private tellOtherSpellings(check: Check, isEnded: boolean): void {
+  private updateOtherSpellings(check: Check, isEnded: boolean): void {
     for (const [key, other] of this.byKey) {
-      if (
-        key === checkKey(check) ||
-        !(other.spelling ?? check.spelling) ||
-        foldedKey(other) !== foldedKey(check)
-      )
-        continue;
+      const hasSpelling = other.spelling ?? check.spelling;
+      if (key === checkKey(check) || !hasSpelling || foldedKey(other) !== foldedKey(check)) continue;
       const others = other.endedSpellings?.filter((ended) => checkKey(ended) !== checkKey(check)) ?? [];
       this.byKey.set(key, { ...other, endedSpellings: isEnded ? [...others, check] : others });
     }
@@ -78,36 +77,31 @@ export class Associations {
 
   /** OR REPLACE keeps the associations of the metric that it replaces, so they have to fit the new one. */
   replaceMetric(old: Metric, metric: Metric): void {
-    const misfit = this.all.find(
+    const mismatch = this.all.find(
       (check) => check.metric === old && checkUse(metric, check.association.metric).length > 0,
     );
-    if (misfit) {
-      const use = `${old.name} ON (${formatArguments(misfit.association.metric)})`;
-      throw fault(
-        'signature',
-        `${use} is still on ${tableLabel(misfit.target.name)}, and does not fit these arguments`,
-        {
-          hint: 'Drop that association first.',
-        },
-      );
+    if (mismatch) {
+      const use = `${old.name} ON (${formatArguments(mismatch.association.metric)})`;
+      const message = `${use} is still on ${tableLabel(mismatch.target.name)}, and does not fit these arguments`;
+      throw fault('signature', message, { hint: 'Drop that association first.' });
     }
     for (const [key, check] of this.byKey)
       if (check.metric === old) this.byKey.set(key, { ...check, metric });
   }
 
-  /** Drops those on tables whose key starts so, and tells how many. */
+  /** Drops the associations of tables whose key has this prefix, and returns their number. */
   dropUnder(prefix: readonly string[]): number {
     const isUnder = ({ target, site }: Check) =>
       prefix.every((part, index) => tableKey(target.name, site)[index] === part);
     return [...this.byKey].filter(([key, check]) => isUnder(check) && this.byKey.delete(key)).length;
   }
 
-  /** IF EXISTS excuses nothing here: an expectation that joined no association would never be graded. */
+  /** MODIFY needs its association even with IF EXISTS, or an added expectation would silently never be graded. */
   modify(target: Target, use: MetricUse, change: Change, site: Site): void {
     for (const check of this.find(target, use, site)) {
       this.replace(check, changed(check, change));
       if (change.kind === 'suspend' || change.kind === 'resume')
-        this.tellOtherSpellings(check, change.kind === 'suspend');
+        this.updateOtherSpellings(check, change.kind === 'suspend');
     }
   }
 
@@ -120,7 +114,7 @@ export class Associations {
       );
   }
 
-  private meantBy(target: Target, use: MetricUse, site: Site): Check[] {
+  private matching(target: Target, use: MetricUse, site: Site): Check[] {
     const metric = metricAt(use.name.parts, site);
     const key = useKey(metric, target, use, site);
     const found = this.all.filter(
@@ -136,10 +130,10 @@ export class Associations {
     return exact.length > 0 ? exact : found;
   }
 
-  /** One association, or several spellings of it. */
+  /** Finds exactly one association, which may have several spellings, or throws. */
   private find(target: Target, use: MetricUse, site: Site): Check[] {
-    const found = this.meantBy(target, use, site);
-    if (isOneAssociation(found)) return found;
+    const found = this.matching(target, use, site);
+    if (new Set(found.map(foldedKey)).size === 1) return found;
 
     const named = `${metricAt(use.name.parts, site).name} ON (${formatArguments(use)})`;
     const table = tableLabel(target.name);
@@ -154,8 +148,6 @@ export class Associations {
     });
   }
 }
-
-const isOneAssociation = (checks: readonly Check[]) => new Set(checks.map(foldedKey)).size === 1;
 
 const withExpectations = (check: Check, expectations: readonly Expectation[]): Check => ({
   ...check,
@@ -198,7 +190,7 @@ function requireNames(known: readonly Expectation[], names: readonly Identifier[
   if (!missing) return;
   const hint = didYouMean(
     missing.name,
-    known.map(({ name }) => name.name),
+    known.map(({ name }) => name),
   );
   throw fault('signature', `The association has no expectation ${missing.name}`, {
     span: missing.span,
@@ -229,11 +221,9 @@ function changed(check: Check, change: Change): Check {
         check,
         expectations.filter((old) => !change.names.some((name) => isCalled(name)(old))),
       );
-    case 'filter': {
-      const [refusal] = checkClauses(check.metric, { ...check.association, filter: change });
-      if (refusal) throw new DmfError([refusal]);
+    case 'filter':
+      throwIfAny(checkClauses(check.metric, { ...check.association, filter: change }).slice(0, 1));
       return { ...check, association: { ...check.association, filter: change } };
-    }
     case 'setProperties':
       return withProperties(check, change.properties);
   }

@@ -30,10 +30,10 @@ export interface Aggregate extends Typed<'aggregate'> {
   readonly op: Aggregation;
   readonly args: readonly Expr[];
   readonly distinct?: boolean;
-  readonly over?: Window;
+  readonly over?: WindowSpec;
 }
 
-export interface Window {
+export interface WindowSpec {
   readonly partitionBy: readonly Expr[];
   readonly orderBy: readonly Order[];
 }
@@ -45,7 +45,7 @@ export interface Case extends Typed<'case'> {
 
 export interface Subquery extends Typed<'subquery'> {
   readonly test?: 'exists' | 'in';
-  /** What `in` looks for. */
+  /** The left operand of `in`. */
   readonly operand?: Expr;
   readonly query: Query;
 }
@@ -53,7 +53,7 @@ export interface Subquery extends Typed<'subquery'> {
 /** The user's own SQL, in the engine's dialect. */
 export interface Raw extends Typed<'raw'> {
   readonly sql: string;
-  /** Common tables that the SQL, then a query, may read. */
+  /** Common tables that `sql` may read. It must then be a query. */
   readonly with?: readonly { readonly name: string; readonly query: Query }[];
 }
 
@@ -63,7 +63,7 @@ export interface Order {
   readonly nullsFirst: boolean;
 }
 
-export interface Item {
+export interface NamedExpr {
   readonly name: string;
   readonly expr: Expr;
 }
@@ -72,7 +72,7 @@ export type Query = Select | SetOperation;
 
 export interface Select {
   readonly kind: 'select';
-  readonly items: readonly Item[];
+  readonly items: readonly NamedExpr[];
   readonly from?: Relation;
   readonly where?: Expr;
   readonly groupBy?: readonly Expr[];
@@ -94,7 +94,7 @@ export interface Table {
   readonly kind: 'table';
   readonly path: readonly string[];
   readonly alias?: string;
-  /** By the engine's statistics, which may be out of date. */
+  /** The table is small according to the engine's statistics, which may be out of date. */
   readonly isSmall?: boolean;
 }
 

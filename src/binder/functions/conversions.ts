@@ -23,16 +23,13 @@ const toNumber = (how: Converter) =>
     ['any', 'any', 'any'],
     ([value], { all, zone }) => {
       const precision = all[1] ? digits(all[1], 1, 38) : 38;
-      return how(
-        value,
-        { kind: 'decimal', precision, scale: all[2] ? digits(all[2], 0, precision) : 0 },
-        zone,
-      );
+      const scale = all[2] ? digits(all[2], 0, precision) : 0;
+      return how(value, { kind: 'decimal', precision, scale }, zone);
     },
     { required: 1 },
   );
 
-const family = (prefix: string, how: Converter): Functions => ({
+const conversionsFor = (prefix: string, how: Converter): Functions => ({
   [`${prefix}_NUMBER`]: toNumber(how),
   [`${prefix}_DECIMAL`]: toNumber(how),
   [`${prefix}_NUMERIC`]: toNumber(how),
@@ -45,8 +42,8 @@ const family = (prefix: string, how: Converter): Functions => ({
 });
 
 export const CONVERSIONS: Functions = {
-  ...family('TO', convert),
-  ...family('TRY_TO', tryConvert),
+  ...conversionsFor('TO', convert),
+  ...conversionsFor('TRY_TO', tryConvert),
   TRY_TO_BOOLEAN: to(BOOLEAN, tryConvert),
   DATE: to(DATE, convert),
   TO_VARCHAR: to(TEXT, convert),

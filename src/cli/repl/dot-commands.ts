@@ -9,7 +9,7 @@ import { print } from '../streams.js';
 import type { Conversation } from './conversation.js';
 
 interface DotCommand {
-  /** In brackets when it may be left out. */
+  /** The argument's name, in brackets when it is optional. */
   readonly argument?: string;
   readonly help: string;
   run(conversation: Conversation, argument: string, signal: AbortSignal): Promise<void>;
@@ -22,22 +22,16 @@ export const DOT_COMMANDS: Readonly<Record<string, DotCommand>> = {
   '.tables': {
     help: 'list the tables',
     async run({ session }, _, signal) {
-      const tables = await session.tables({ signal });
-      await printRows(
-        tables.map((table) => [table]),
-        'There are no tables.',
-      );
+      const rows = (await session.tables({ signal })).map((table) => [table]);
+      await printRows(rows, 'There are no tables.');
     },
   },
   '.describe': {
     argument: 'TABLE',
     help: "list a table's columns and their types",
     async run({ session }, table, signal) {
-      const columns = await session.describe(table, { signal });
-      await printRows(
-        columns.map(({ name, type }) => [name, type]),
-        'It has no columns.',
-      );
+      const rows = (await session.describe(table, { signal })).map(({ name, type }) => [name, type]);
+      await printRows(rows, 'It has no columns.');
     },
   },
   '.checks': { help: 'list the associations', run: listChecks },
@@ -111,7 +105,7 @@ async function read(conversation: Conversation, argument: string, signal: AbortS
   await conversation.enter(await readSources([path]), signal);
 }
 
-/** Leave to write was given for one database, and does not follow to the next. */
+/** --allow-writes applies to one database, so it does not carry over to the next. */
 async function connect(conversation: Conversation, argument: string, signal: AbortSignal): Promise<void> {
   const target = argument.replace(/\s+--allow-writes$/, '');
   const dropped = conversation.session.checks().length;

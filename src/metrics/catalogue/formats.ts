@@ -1,11 +1,11 @@
 import { not } from '../../sql/build.js';
 import { anyCase, fits, matches } from '../../sql/text.js';
 import { TEXTS } from '../metric.js';
-import { pair } from './pairs.js';
+import { countAndPercent } from './pairs.js';
 
-type Format = readonly [name: string, what: string, pattern: string];
+type TextFormat = readonly [name: string, what: string, pattern: string];
 
-/** Every first letter with the second ones that it allows, which spares a look-ahead. */
+/** Lists the second letters that each first letter allows, which avoids a look-ahead. */
 const NINO_PREFIX = [
   '[ACEHJLMOPRSWXY][A-CEGHJ-NPR-TW-Z]',
   'B[A-CEHJ-NPR-TW-Z]',
@@ -15,8 +15,8 @@ const NINO_PREFIX = [
   'Z[A-CEGHJ-NPR-TWXY]',
 ].join('|');
 
-/** A hyphen comes first in its class, as `fits` asks. */
-const BOUNDED: readonly Format[] = [
+/** Formats of bounded length. A hyphen comes first in its class, as `fits` requires. */
+const BOUNDED: readonly TextFormat[] = [
   [
     'CA_POSTAL_CODE',
     'a Canadian postal code (K1A 0B1)',
@@ -81,8 +81,8 @@ const BOUNDED: readonly Format[] = [
   ['UUID', 'a UUID with its hyphens', anyCase('[0-9A-F]{8}(-[0-9A-F]{4}){3}-[0-9A-F]{12}')],
 ];
 
-/** These have no greatest length, and so need an engine with regular expressions. */
-const UNBOUNDED: readonly Format[] = [
+/** Formats of unbounded length, which need an engine with regular expressions. */
+const UNBOUNDED: readonly TextFormat[] = [
   [
     'EMAIL',
     'an email address (ann@example.com)',
@@ -97,8 +97,8 @@ const UNBOUNDED: readonly Format[] = [
 
 const testedBy =
   (test: typeof fits) =>
-  ([name, what, pattern]: Format) =>
-    pair({
+  ([name, what, pattern]: TextFormat) =>
+    countAndPercent({
       stem: `INVALID_${name}`,
       where: `the text, untrimmed, does not have the shape of ${what}`,
       column: name.toLowerCase(),

@@ -14,7 +14,7 @@ import {
   TOLERATED_LEAD,
 } from '../latest.js';
 import { probe } from '../measurement.js';
-import { type Metric, type Reading, type Side, TIMES, type Values } from '../metric.js';
+import { type Metric, type ProbeValues, type Reading, type Side, TIMES } from '../metric.js';
 
 export const SOURCE_TARGET_LAG: Metric = {
   name: 'SOURCE_TARGET_LAG',
@@ -33,7 +33,7 @@ export const SOURCE_TARGET_LAG: Metric = {
     const sides = { target, source };
     return probe({ target: latestOf(target), source: latestOf(source) }, (latest, now) => {
       const reading = lagOf(sides, latest);
-      const ahead = NAMES.flatMap((name) => {
+      const ahead = SIDE_NAMES.flatMap((name) => {
         const warning = latest[name] && futureWarning(instantOf(latest[name], sides[name]), now, sides[name]);
         return warning ? `in the ${name}, ${warning}` : [];
       });
@@ -54,12 +54,12 @@ export const SOURCE_TARGET_LAG: Metric = {
   },
 };
 
-const NAMES = ['target', 'source'] as const;
+const SIDE_NAMES = ['target', 'source'] as const;
 
-type Name = (typeof NAMES)[number];
+type SideName = (typeof SIDE_NAMES)[number];
 
-function lagOf({ target, source }: Record<Name, Side>, latest: Values<Name>): Reading {
-  // Days are days, and one server's naive times share a clock: only across servers does a zone matter.
+function lagOf({ target, source }: Record<SideName, Side>, latest: ProbeValues<SideName>): Reading {
+  // Zones matter only for timestamps on two servers: dates have none, and one server's naive times share a zone.
   const needsZones = isAcrossServers(target, source) && target.column.type.kind !== 'date';
   const comparable = (time: Exact, side: Side) => (needsZones ? instantOf(time, side) : storedTime(time));
   const shown = (time: Exact | null, side: Side) => time && formatInstant(instantOf(time, side));
@@ -84,11 +84,10 @@ function refuseUnlikeTypes(target: Side, source: Side): void {
   const kinds = new Set(sides.map(({ column }) => column.type.kind));
   if (kinds.size === 1) return;
   const zoneWouldHelp = isAcrossServers(target, source) && !kinds.has('date');
-  if (
-    zoneWouldHelp &&
-    sides.every(({ column, zoneIsDeclared }) => column.type.kind === 'zoned' || zoneIsDeclared)
-  )
-    return;
+  const zonesAreKnown = sides.every(
+    ({ column, zoneIsDeclared }) => column.type.kind === 'zoned' || zoneIsDeclared,
+  );
+  if (zoneWouldHelp && zonesAreKnown) return;
   const [targetType, sourceType] = sides.map(({ column: { type } }) =>
     type.kind === 'date' ? typeLabel(type) : `${typeLabel(type)} (${type.kind})`,
   );

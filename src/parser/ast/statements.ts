@@ -16,7 +16,7 @@ interface Written<Kind extends string> extends Node<Kind> {
   readonly text: string;
 }
 
-interface Creation<Kind extends string> extends Written<Kind> {
+interface CreateBase<Kind extends string> extends Written<Kind> {
   readonly name: ObjectName;
   readonly orReplace: boolean;
   readonly ifNotExists: boolean;
@@ -26,13 +26,13 @@ export interface SelectStatement extends Written<'select'> {
   readonly query: Query;
 }
 
-export interface CreateNamespace extends Creation<'createNamespace'> {
+export interface CreateNamespace extends CreateBase<'createNamespace'> {
   readonly object: 'DATABASE' | 'SCHEMA';
 }
 
-export interface CreateTable extends Creation<'createTable'> {
+export interface CreateTable extends CreateBase<'createTable'> {
   readonly columns: readonly ColumnDefinition[];
-  /** Table and column constraints alike. */
+  /** The keys from both table and column constraints. */
   readonly keys: readonly Key[];
   /** `AS SELECT ...`. */
   readonly query?: Query;
@@ -52,7 +52,7 @@ export interface Key extends Node<'key'> {
   readonly columns: readonly Identifier[];
 }
 
-export interface CreateView extends Creation<'createView'> {
+export interface CreateView extends CreateBase<'createView'> {
   readonly columns: readonly Identifier[];
   readonly query: Query;
 }
@@ -104,7 +104,7 @@ export interface Native extends Written<'native'> {
   readonly sql: string;
 }
 
-/** GRANT, REVOKE, and whatever concerns roles and warehouses: nothing to do outside Snowflake. */
+/** GRANT, REVOKE, and statements about roles and warehouses, which are skipped outside Snowflake. */
 export type Account = Written<'account'>;
 
 /** DROP, DESCRIBE and SHOW of custom metrics. */

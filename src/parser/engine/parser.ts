@@ -1,29 +1,59 @@
-import { EmbeddedActionsParser, type ParserMethod } from 'chevrotain';
+import {
+  type BaseParser,
+  EmbeddedActionsParser,
+  type ILookaheadStrategy,
+  type IOrAlt,
+  LLkLookaheadStrategy,
+  type ParserMethod,
+} from 'chevrotain';
 import { VOCABULARY } from '../lexer/tokens.js';
 import { MAX_NESTING, nestedTooDeeply } from '../limits.js';
 import { Cursor } from './cursor.js';
-import { LazyLookahead } from './lookahead.js';
-import type { Gate, Rule, Sequence, Syntax } from './syntax.js';
+import type { Gate, GrammarRule, Sequence, Syntax } from './syntax.js';
 
-/** Where the tokens stopped making sense. */
+type LookaheadOptions<Method extends 'buildLookaheadForAlternation' | 'buildLookaheadForOptional'> =
+  Parameters<ILookaheadStrategy[Method]>[0];
+
+/** Builds each lookahead function on first use. Building them all up front would be most of the start-up time. */
+class LazyLookahead extends LLkLookaheadStrategy {
+  override buildLookaheadForAlternation(options: LookaheadOptions<'buildLookaheadForAlternation'>) {
+    return lazily(() => super.buildLookaheadForAlternation(options));
+  }
+
+  override buildLookaheadForOptional(options: LookaheadOptions<'buildLookaheadForOptional'>) {
+    return lazily(() => super.buildLookaheadForOptional(options));
+  }
+}
+
+type Decision<T> = (this: BaseParser, options?: IOrAlt<unknown>[]) => T;
+
+function lazily<T>(build: () => Decision<T>): Decision<T> {
+  let decide: Decision<T> | undefined;
+  return function (options) {
+    decide ??= build();
+    return decide.call(this, options);
+  };
+}
+
+/** A syntax error: where parsing stopped, and what was expected there. */
 export interface Mismatch {
   readonly cursor: Cursor;
-  /** What had to come next. Absent when the text could have ended here. */
+  /** The syntax that had to come next. Absent when the text could have ended here. */
   readonly required?: Syntax;
   /** Everything that could have come next. */
   readonly possible: readonly Syntax[];
 }
 
-type Step = () => unknown;
+type ParseStep = () => unknown;
 
-interface Slot {
-  readonly rule: Rule;
+interface CompiledRule {
+  readonly rule: GrammarRule;
   method?: ParserMethod<[], unknown>;
 }
 
 /** Turns the grammar's notation into Chevrotain's rules, with one token of lookahead and no backtracking. */
 export class Parser extends EmbeddedActionsParser {
-  private readonly slots = new Map<string, Slot>();
+  private readonly slots = new Map<string, CompiledRule>();
   /** Chevrotain tells the parts of a rule apart by number. */
   private partsInRule = 0;
 
@@ -52,14 +82,14 @@ export class Parser extends EmbeddedActionsParser {
     this.cursor = cursor;
     this.nesting = 0;
     this.tried = [];
-    const value = this.slots.get((entry as Rule).name)?.method?.call(this) as T;
+    const value = this.slots.get((entry as GrammarRule).name)?.method?.call(this) as T;
     const [error] = this.errors;
     if (!error) return { value };
     const required = error.name === 'NotAllInputParsedException' ? undefined : this.tried.at(-1);
     return { cursor, required, possible: this.tried };
   }
 
-  private compile(syntax: Syntax): Step {
+  private compile(syntax: Syntax): ParseStep {
     if (syntax.type === 'sequence') return this.compileSequence(syntax);
     const index = this.partsInRule++;
     switch (syntax.type) {
@@ -106,7 +136,7 @@ export class Parser extends EmbeddedActionsParser {
     }
   }
 
-  private compileSequence({ items, build, nests }: Sequence): Step {
+  private compileSequence({ items, build, nests }: Sequence): ParseStep {
     const steps = items.map((item) => this.compile(item));
     const silent = items.map((item) => item.type === 'token' && item.silent);
     return () => {
@@ -115,7 +145,7 @@ export class Parser extends EmbeddedActionsParser {
       const values = [];
       // A counted loop keeps this frame small, and deep nesting stacks up many of them.
       for (let index = 0; index < steps.length; index++) {
-        const value = (steps[index] as Step)();
+        const value = (steps[index] as ParseStep)();
         if (!silent[index]) values.push(value);
       }
       if (nests) this.nesting--;

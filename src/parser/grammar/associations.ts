@@ -1,6 +1,7 @@
 import { fault } from '../../core/diagnostic.js';
 import type {
   Association,
+  Change,
   Expectation,
   Filter,
   Grouping,
@@ -9,6 +10,7 @@ import type {
   MetricUse,
   Property,
   Reference,
+  Target,
 } from '../ast/index.js';
 import {
   ahead,
@@ -29,9 +31,10 @@ import {
   sequence,
   when,
 } from '../engine/syntax.js';
-import { integer, text, truth } from './literals.js';
-import { columnList, objectName, tableName, word } from './names.js';
+import { integer, string, text, truth } from './literals.js';
+import { columnList, ifExists, objectName, tableName, word } from './names.js';
 import { expression } from './operators.js';
+import type { BareStatement, Without } from './statements.js';
 
 export const metricUse: Syntax<MetricUse> = rule('metric', () =>
   node([objectName, 'ON', parenthesised(optional(list(metricArgument)))], (name, given = []) => {
@@ -46,11 +49,11 @@ export const metricUse: Syntax<MetricUse> = rule('metric', () =>
   }),
 );
 
-type Argument = Identifier | Reference | Lambda;
+type MetricArgument = Identifier | Reference | Lambda;
 
 const ARGUMENT_ORDER = { identifier: 0, reference: 1, lambda: 2 };
 
-function checkArgumentOrder(given: readonly Argument[]): void {
+function checkArgumentOrder(given: readonly MetricArgument[]): void {
   const misplaced = given.find(({ kind }, index) => {
     const previous = given[index - 1]?.kind ?? 'identifier';
     return previous !== 'identifier' && ARGUMENT_ORDER[kind] <= ARGUMENT_ORDER[previous];
@@ -62,7 +65,7 @@ function checkArgumentOrder(given: readonly Argument[]): void {
   });
 }
 
-const metricArgument: Syntax<Argument> = rule('metricArgument', () => {
+const metricArgument: Syntax<MetricArgument> = rule('metricArgument', () => {
   const atReference: Gate = (cursor) => ![',', ')'].includes(cursor.word(1));
   const columnsOf = sequence([tableName, columnList], (table, columns) => ({ table, columns }));
   return labelled(
@@ -171,3 +174,69 @@ export function metricSeparator(verb: string): Syntax {
 export function associations(verb: 'ADD' | 'WITH'): Syntax<Association[]> {
   return list(association, metricSeparator(verb));
 }
+
+/** A MODIFY of several metrics reads as a statement for each. */
+export const alterTarget: Syntax<BareStatement[]> = rule('alterTarget', () =>
+  sequence([target, action], (target, actions) => actions.map((each) => ({ target, ...each }))),
+);
+
+const target: Syntax<Target> = rule('target', () =>
+  node(
+    [
+      oneOf('TABLE', 'VIEW', 'MATERIALIZED VIEW', 'DYNAMIC TABLE', 'ICEBERG TABLE', 'SCHEMA'),
+      ifExists,
+      tableName,
+    ],
+    (type, isOptional, name) => ({ kind: 'target', type, name, ifExists: isOptional }),
+  ),
+);
+
+type AlterAction = Without<Extract<BareStatement, { target: Target }>, 'target'>;
+
+const action: Syntax<readonly AlterAction[]> = rule('action', () => {
+  const modification = sequence([metricUse, change], (metric, change) => ({
+    kind: 'modifyMetric',
+    metric,
+    change,
+  }));
+  const schedule = choice(
+    last('SET DATA_METRIC_SCHEDULE =', string),
+    sequence(['UNSET DATA_METRIC_SCHEDULE'], () => undefined),
+  );
+  return choice(
+    sequence(['ADD DATA METRIC FUNCTION', associations('ADD')], (added, { start }) => {
+      // The first association starts at ADD, which is where a report points to.
+      const placed = added.map((one, index) => (index > 0 ? one : { ...one, span: { ...one.span, start } }));
+      return [{ kind: 'addMetrics', associations: placed }];
+    }),
+    sequence(['DROP DATA METRIC FUNCTION', list(metricUse, metricSeparator('DROP'))], (metrics) => [
+      { kind: 'dropMetrics', metrics },
+    ]),
+    last('MODIFY DATA METRIC FUNCTION', list(modification, metricSeparator('MODIFY'))),
+    sequence([schedule], (schedule) => [{ kind: 'setSchedule', schedule }]),
+  );
+});
+
+const change: Syntax<Change> = rule('change', () => {
+  const atAnotherName: Gate = (cursor) => ['', ','].includes(cursor.word(2));
+  const atAnotherProperty = ahead(', _ =', '_ =');
+  return labelled(
+    'a change such as SUSPEND, RESUME or ADD EXPECTATION',
+    choice(
+      node([phrases({ SUSPEND: 'suspend', RESUME: 'resume' })], (kind) => ({ kind })),
+      node(
+        [phrases({ ADD: 'addExpectations', MODIFY: 'modifyExpectations' }), expectations],
+        (kind, given) => ({ kind, expectations: given }),
+      ),
+      node(['DROP EXPECTATION', list(word, when(atAnotherName, last(',')))], (names) => ({
+        kind: 'dropExpectations',
+        names,
+      })),
+      filter,
+      node(['SET', list(property, when(atAnotherProperty, optional(',')))], (properties) => {
+        refuseRepeats(properties);
+        return { kind: 'setProperties', properties };
+      }),
+    ),
+  );
+});

@@ -1,4 +1,12 @@
-import type { Association, ColumnDefinition, Expression, Key, Query } from '../ast/index.js';
+import type {
+  Association,
+  ColumnDefinition,
+  Expression,
+  Key,
+  ObjectName,
+  Query,
+  TableParameter,
+} from '../ast/index.js';
 import {
   ahead,
   choice,
@@ -10,24 +18,36 @@ import {
   oneOf,
   optional,
   parenthesised,
+  phrases,
   rule,
   type Syntax,
   sequence,
   when,
 } from '../engine/syntax.js';
 import { associations } from './associations.js';
-import type { Creation } from './draft.js';
-import { integer, text, truth } from './literals.js';
-import { columnList, ifNotExists, name, objectName, optionalColumns, typeName, word } from './names.js';
+import { integer, string, text, truth } from './literals.js';
+import {
+  columnList,
+  ifExists,
+  ifNotExists,
+  name,
+  objectName,
+  optionalColumns,
+  typeName,
+  word,
+} from './names.js';
 import { arithmetic, expression } from './operators.js';
 import { query } from './queries.js';
+import type { BareStatement } from './statements.js';
 
-const naming = sequence([ifNotExists, objectName], (keepsExisting, called) => ({
-  name: called,
-  ifNotExists: keepsExisting,
+/** The `create` rule sets `orReplace`, since OR REPLACE comes before the kind of object. */
+const naming = sequence([ifNotExists, objectName], (ifNotExists, name) => ({
+  name,
+  ifNotExists,
+  orReplace: false,
 }));
 
-/** These change no value that a query can see, so they are read and dropped. */
+/** Storage options change no value that a query can see, so they are parsed and dropped. */
 const storageOption = rule('storageOption', () =>
   choice(
     last('COMMENT', optional('='), text),
@@ -38,39 +58,36 @@ const storageOption = rule('storageOption', () =>
   ),
 );
 
-export const createNamespace: Syntax<Creation> = rule('createNamespace', () =>
-  sequence(
-    [oneOf('DATABASE', 'SCHEMA'), naming, many(storageOption)],
-    (object, named): Creation =>
-      ({ orReplace }) => ({ kind: 'createNamespace', object, ...named, orReplace }),
-  ),
+export const createNamespace: Syntax<BareStatement> = rule('createNamespace', () =>
+  sequence([oneOf('DATABASE', 'SCHEMA'), naming, many(storageOption)], (object, named) => ({
+    kind: 'createNamespace',
+    object,
+    ...named,
+  })),
 );
 
-export const createView: Syntax<Creation> = rule('createView', () =>
+export const createView: Syntax<BareStatement> = rule('createView', () =>
   sequence(
     ['VIEW', naming, optionalColumns, many(storageOption), 'AS', query],
-    (named, columns, _, rows): Creation =>
-      ({ orReplace }) => ({ kind: 'createView', ...named, orReplace, columns, query: rows }),
+    (named, columns, _, query) => ({ kind: 'createView', ...named, columns, query }),
   ),
 );
 
-export const createIndex: Syntax<Creation> = rule('createIndex', () =>
+export const createIndex: Syntax<BareStatement> = rule('createIndex', () =>
   sequence(
     ['INDEX', ifNotExists, optional(name), 'ON', objectName, columnList],
-    (keepsExisting, called, table, columns): Creation =>
-      () => ({ kind: 'createIndex', name: called, ifNotExists: keepsExisting, table, columns }),
+    (ifNotExists, name, table, columns) => ({ kind: 'createIndex', name, ifNotExists, table, columns }),
   ),
 );
 
-export const createTable: Syntax<Creation> = rule('createTable', () => {
+export const createTable: Syntax<BareStatement> = rule('createTable', () => {
   const contents = choice(
     sequence([parenthesised(list(tableElement)), many(tableOption), optional('AS', query)], tableContents),
     sequence([many(tableOption), 'AS', query], (options, rows) => tableContents([], options, rows)),
   );
   return sequence(
     ['TABLE', naming, labelled('a list of columns or AS SELECT', contents)],
-    (named, inside): Creation =>
-      ({ orReplace }) => ({ kind: 'createTable', ...named, orReplace, ...inside }),
+    (named, inside) => ({ kind: 'createTable', ...named, ...inside }),
   );
 });
 
@@ -150,3 +167,58 @@ const columnOption: Syntax<ColumnOption> = rule('columnOption', () => {
     sequence(['COMMENT', text], () => ({})),
   );
 });
+
+export const createMetric: Syntax<BareStatement> = rule('createMetric', () =>
+  sequence(
+    [
+      'DATA METRIC FUNCTION',
+      naming,
+      parenthesised(list(tableParameter)),
+      'RETURNS NUMBER',
+      optional(phrases({ 'NOT NULL': true, NULL: false })),
+      optional('LANGUAGE', oneOf('SQL', 'NATIVE')),
+      optional('COMMENT =', text),
+      'AS',
+      string,
+    ],
+    (named, parameters, notNull = false, language = 'SQL', comment, body) => ({
+      kind: 'createMetric',
+      ...named,
+      secure: false,
+      parameters,
+      notNull,
+      language,
+      comment,
+      body,
+    }),
+  ),
+);
+
+const tableParameter: Syntax<TableParameter> = rule('tableParameter', () => {
+  const column = sequence([word, typeName], (name, type) => ({ name, type }));
+  return node([word, 'TABLE', parenthesised(list(column))], (name, columns) => ({
+    kind: 'tableParameter',
+    name,
+    columns,
+  }));
+});
+
+const signature = rule('signature', () => parenthesised(list(last('TABLE', parenthesised(list(typeName))))));
+
+/** The metric named after DROP or DESCRIBE. Without DATA METRIC, only its TABLE arguments show that it is one. */
+export const existingMetric: Syntax<{ name: ObjectName; ifExists: boolean }> = rule('existingMetric', () => {
+  const named = (isOptional: boolean, name: ObjectName) => ({ name, ifExists: isOptional });
+  return choice(
+    sequence(['DATA METRIC FUNCTION', ifExists, objectName, optional(signature)], named),
+    sequence(['FUNCTION', ifExists, objectName, signature], named),
+  );
+});
+
+export const showMetrics: Syntax<BareStatement> = rule('showMetrics', () =>
+  sequence(['DATA METRIC FUNCTIONS', optional('LIKE', text), optional('IN ACCOUNT')], (pattern) => ({
+    kind: 'manageMetric',
+    action: 'SHOW',
+    ifExists: false,
+    pattern,
+  })),
+);

@@ -1,3 +1,4 @@
+import type { Statement } from '../ast/index.js';
 import {
   choice,
   type Gate,
@@ -16,16 +17,28 @@ import {
 import { unsupported } from '../errors/unsupported.js';
 import { STATEMENT_WORDS } from '../lexer/keywords.js';
 import { AnyToken, Unclosed, Word } from '../lexer/tokens.js';
-import { alterTarget } from './alter.js';
-import { createMetric, existingMetric, showMetrics } from './custom-metrics.js';
-import { createIndex, createNamespace, createTable, createView } from './definitions.js';
-import type { Creation, Draft } from './draft.js';
+import { alterTarget } from './associations.js';
+import {
+  createIndex,
+  createMetric,
+  createNamespace,
+  createTable,
+  createView,
+  existingMetric,
+  showMetrics,
+} from './definitions.js';
 import { text } from './literals.js';
 import { columnList, ifExists, objectName, word } from './names.js';
 import { expression } from './operators.js';
 import { atQuery, query } from './queries.js';
 
-export const statement: Syntax<Draft | Draft[]> = rule('statement', () =>
+/** `Omit`, applied to each member of a union. */
+export type Without<Node, Key extends string> = Node extends unknown ? Omit<Node, Key> : never;
+
+/** A statement as the grammar yields it. Its span and text are added once all of it has been read. */
+export type BareStatement = Without<Statement, 'span' | 'text'>;
+
+export const statement: Syntax<BareStatement | BareStatement[]> = rule('statement', () =>
   labelled(
     'a statement',
     choice(
@@ -46,18 +59,18 @@ export const statement: Syntax<Draft | Draft[]> = rule('statement', () =>
   ),
 );
 
-/** After these, a word such as SELECT is a privilege or a name. */
+/** After these tokens, a word such as SELECT is a privilege or a name. */
 const BEFORE_PRIVILEGE = new Set(['GRANT', 'REVOKE', 'FOR', 'WITH', 'ROLE', ',', '.', '=']);
 
 /** Skipping stops at another statement, so that a missing `;` cannot make a check vanish. */
 const atSkippable: Gate = (cursor) =>
   !cursor.is(Unclosed) && (!STATEMENT_WORDS.has(cursor.word()) || BEFORE_PRIVILEGE.has(cursor.word(-1)));
 
-function skipped(opening: Syntax): Syntax<Draft> {
+function skipped(opening: Syntax): Syntax<BareStatement> {
   return sequence([opening, many(when(atSkippable, token(AnyToken)))], () => ({ kind: 'account' }));
 }
 
-const accountObject: Syntax<Draft> = rule('accountObject', () => {
+const accountObject: Syntax<BareStatement> = rule('accountObject', () => {
   // A database or schema may itself be called `warehouse` or `role`.
   const atObject: Gate = (cursor) =>
     cursor.word() === 'DATABASE'
@@ -66,14 +79,8 @@ const accountObject: Syntax<Draft> = rule('accountObject', () => {
   return skipped(when(atObject, oneOf('ROLE', 'DATABASE ROLE', 'SECONDARY ROLES', 'USER', 'WAREHOUSE')));
 });
 
-const create: Syntax<Draft> = rule('create', () => {
-  const account = sequence(
-    [accountObject],
-    (draft): Creation =>
-      () =>
-        draft,
-  );
-  const object = choice(account, createMetric, createTable, createView, createNamespace, createIndex);
+const create: Syntax<BareStatement> = rule('create', () => {
+  const object = choice(accountObject, createMetric, createTable, createView, createNamespace, createIndex);
   return sequence(
     [
       'CREATE',
@@ -81,16 +88,17 @@ const create: Syntax<Draft> = rule('create', () => {
       optional(oneOf('SECURE', 'TRANSIENT')),
       labelled('what to create', object),
     ],
-    (existing, modifier, finish, span) => {
-      const draft = finish({ orReplace: existing !== undefined, secure: modifier === 'SECURE' });
+    (existing, modifier, parsed, span) => {
+      const orReplace = existing !== undefined;
+      if (parsed.kind === 'createMetric') return { ...parsed, orReplace, secure: modifier === 'SECURE' };
       // To alter a metric is to replace it, but to replace a table would lose its rows.
-      if (existing !== 'ALTER' || draft.kind === 'createMetric' || draft.kind === 'account') return draft;
-      throw unsupported('CREATE OR ALTER', span);
+      if (existing === 'ALTER' && parsed.kind !== 'account') throw unsupported('CREATE OR ALTER', span);
+      return 'orReplace' in parsed ? { ...parsed, orReplace } : parsed;
     },
   );
 });
 
-const drop: Syntax<Draft> = rule('drop', () => {
+const drop: Syntax<BareStatement> = rule('drop', () => {
   const stored = sequence(
     [
       oneOf('DATABASE', 'SCHEMA', 'TABLE', 'VIEW'),
@@ -98,28 +106,21 @@ const drop: Syntax<Draft> = rule('drop', () => {
       objectName,
       optional(oneOf('CASCADE', 'RESTRICT')),
     ],
-    (object, isOptional, name, behaviour) => ({
-      kind: 'drop',
-      object,
-      name,
-      ifExists: isOptional,
-      behaviour,
-    }),
+    (object, ifExists, name, behaviour) => ({ kind: 'drop', object, name, ifExists, behaviour }),
   );
-  const metric = sequence([existingMetric], (named) => ({ kind: 'manageMetric', action: 'DROP', ...named }));
-  return last('DROP', labelled('what to drop', choice(accountObject, stored, metric)));
+
+  return last('DROP', labelled('what to drop', choice(accountObject, stored, manageMetric('DROP'))));
 });
 
-const describe: Syntax<Draft> = rule('describe', () => {
-  const metric = sequence([existingMetric], (named) => ({
-    kind: 'manageMetric',
-    action: 'DESCRIBE',
-    ...named,
-  }));
-  return last(oneOf('DESCRIBE', 'DESC'), labelled('FUNCTION', choice(accountObject, metric)));
-});
+const describe: Syntax<BareStatement> = rule('describe', () =>
+  last(oneOf('DESCRIBE', 'DESC'), labelled('FUNCTION', choice(accountObject, manageMetric('DESCRIBE')))),
+);
 
-const insert: Syntax<Draft> = rule('insert', () => {
+function manageMetric(action: 'DROP' | 'DESCRIBE'): Syntax<BareStatement> {
+  return sequence([existingMetric], (named) => ({ kind: 'manageMetric', action, ...named }));
+}
+
+const insert: Syntax<BareStatement> = rule('insert', () => {
   const targets = optional(when((cursor) => !atQuery(cursor, 1), columnList));
   return sequence(['INSERT INTO', objectName, targets, query], (table, columns = [], rows) => ({
     kind: 'insert',
@@ -129,7 +130,7 @@ const insert: Syntax<Draft> = rule('insert', () => {
   }));
 });
 
-const update: Syntax<Draft> = rule('update', () => {
+const update: Syntax<BareStatement> = rule('update', () => {
   const assignment = sequence([word, '=', expression], (column, value) => ({ column, value }));
   return sequence(
     ['UPDATE', objectName, 'SET', list(assignment), optional('WHERE', expression)],
@@ -137,7 +138,7 @@ const update: Syntax<Draft> = rule('update', () => {
   );
 });
 
-const remove: Syntax<Draft> = rule('delete', () =>
+const remove: Syntax<BareStatement> = rule('delete', () =>
   sequence(['DELETE FROM', objectName, optional('WHERE', expression)], (table, where) => ({
     kind: 'delete',
     table,
@@ -145,7 +146,7 @@ const remove: Syntax<Draft> = rule('delete', () =>
   })),
 );
 
-const truncate: Syntax<Draft> = rule('truncate', () =>
+const truncate: Syntax<BareStatement> = rule('truncate', () =>
   sequence(['TRUNCATE', optional('TABLE'), ifExists, objectName], (_, isOptional, table) => ({
     kind: 'truncate',
     table,
@@ -153,7 +154,7 @@ const truncate: Syntax<Draft> = rule('truncate', () =>
   })),
 );
 
-const use: Syntax<Draft> = rule('use', () => {
+const use: Syntax<BareStatement> = rule('use', () => {
   const namespace = sequence([optional(oneOf('DATABASE', 'SCHEMA')), objectName], (object, name) => ({
     kind: 'use',
     object: object ?? (name.parts.length > 1 ? 'SCHEMA' : 'DATABASE'),

@@ -1,12 +1,12 @@
 import { formatDuration, SECONDS_IN } from '../../core/duration.js';
+import { HOUR_MS } from '../../store/schema.js';
 import { align, paragraphs } from '../layout.js';
 import { printable } from '../printable.js';
 import { type Color, type Palette, paletteOf, type RenderOptions } from '../style.js';
-import type { Trend, Trends } from './model.js';
-import { hoursPerMark, NO_RUN, NO_VALUE, sparkline } from './sparkline.js';
+import { type Trend, type TrendHour, type Trends, totalsOf, type Window } from './model.js';
 import { amountText, caveats, findingText, timeText } from './words.js';
 
-/** Worst first. */
+/** The colour of each state, worst first. */
 const STATES = {
   STEP: 'yellow',
   DRIFT: 'yellow',
@@ -31,16 +31,9 @@ export function renderTrendText(trends: Trends, zone: string, options: RenderOpt
   const palette = paletteOf(options);
   const { series, since, now } = trends;
   const originOf = origins(series);
+  const [firstDay] = timeText(since.getTime(), zone).split(' ');
   const [heading = '', ...lines] = align([
-    [
-      'TREND',
-      `FROM ${timeText(since.getTime(), zone).split(' ')[0]}`,
-      'LATEST',
-      'AVG',
-      'MAX',
-      'P95',
-      'SERIES',
-    ],
+    ['TREND', `FROM ${firstDay}`, 'LATEST', 'AVG', 'MAX', 'P95', 'SERIES'],
     ...series.map((trend) => [
       ...figures(trend, trends, palette),
       printable(trend.name) + palette.dim(printable(originOf(trend))),
@@ -57,7 +50,7 @@ export function renderTrendText(trends: Trends, zone: string, options: RenderOpt
     only?.hours.length ? hourlyTable(only, zone, palette) : '',
     [palette.dim(heading), ...body].join('\n'),
     [
-      `${palette.bold(`${series.length} series`)} as of ${timeText(now.getTime(), zone)} ${zone}: ${tally(series)}`,
+      `${palette.bold(`${series.length} series`)} as of ${timeText(now.getTime(), zone)} ${zone}: ${stateCounts(series)}`,
       ...legend(trends).map(palette.dim),
     ].join('\n'),
   ]);
@@ -95,7 +88,7 @@ function hourlyTable({ hours, missing, unit }: Trend, zone: string, palette: Pal
   return [palette.dim(heading), ...lines].join('\n');
 }
 
-function tally(series: readonly Trend[]): string {
+function stateCounts(series: readonly Trend[]): string {
   const states = series.map(stateOf);
   return Object.keys(STATES)
     .flatMap((state) => {
@@ -116,4 +109,33 @@ function legend(trends: Trends): string[] {
         ]
       : []),
   ];
+}
+
+const BARS = '▁▂▃▄▅▆▇█';
+const MAX_MARKS = 32;
+
+const NO_RUN = '·';
+const NO_VALUE = '!';
+
+function hoursPerMark({ since, now }: Window): number {
+  return Math.ceil((now.getTime() - since.getTime() + 1) / HOUR_MS / MAX_MARKS);
+}
+
+/** The sparkline's scale starts at zero, so that a little noise looks small. */
+function sparkline(hours: readonly TrendHour[], window: Window): string {
+  const [since, span] = [window.since.getTime(), hoursPerMark(window)];
+  const markOf = (time: number) => Math.max(0, Math.floor((time - since) / HOUR_MS / span));
+  const marks = Array.from({ length: markOf(window.now.getTime()) + 1 }, (): TrendHour[] => []);
+  for (const hour of hours) (marks[markOf(hour.hour)] ?? marks.at(-1))?.push(hour);
+
+  const totals = marks.map(totalsOf);
+  const levels = totals.map(({ avg }) => avg ?? 0);
+  const [low, high] = [Math.min(0, ...levels), Math.max(0, ...levels)];
+  return totals
+    .map(({ count, missing, avg }) => {
+      if (missing > 0) return NO_VALUE;
+      if (count === 0) return NO_RUN;
+      return BARS[Math.round((((avg ?? 0) - low) / (high - low || 1)) * (BARS.length - 1))];
+    })
+    .join('');
 }

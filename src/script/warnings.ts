@@ -1,24 +1,21 @@
 // Warnings and notices that only a whole script shows.
-import { type Diagnostic, diagnostic, notice } from '../core/diagnostic.js';
+import { type Diagnostic, notice, warning } from '../core/diagnostic.js';
 import type { Check } from './check.js';
 import { type Site, tableKey, tableLabel, tableNamesIn, tableSpelling } from './site.js';
-import type { Step } from './state.js';
+import type { ScriptStep } from './state.js';
 
-export function idleSensitivity({ association: { properties }, site }: Check): Diagnostic[] {
+export function unusedSensitivity({ association: { properties }, site }: Check): Diagnostic[] {
   const setting = (wanted: string) => properties.find(({ name }) => name === wanted);
   const sensitivity = setting('SENSITIVITY');
   if (!sensitivity || setting('ANOMALY_DETECTION')) return [];
-  const found = diagnostic('signature', 'SENSITIVITY does nothing without ANOMALY_DETECTION = TRUE', {
-    file: site.file,
-    span: sensitivity.span,
-  });
-  return [{ ...found, severity: 'warning' }];
+  const place = { file: site.file, span: sensitivity.span };
+  return [warning('signature', 'SENSITIVITY does nothing without ANOMALY_DETECTION = TRUE', place)];
 }
 
-/** A USE lasts into the files that follow, which whoever reads one of them alone cannot see. */
-export function borrowedNamespaces(steps: readonly (Step & { readonly site: Site })[]): Diagnostic[] {
+/** Notes where a name depends on a USE in an earlier file, which a reader of the one file cannot see. */
+export function inheritedNamespaces(steps: readonly (ScriptStep & { readonly site: Site })[]): Diagnostic[] {
   const notices = new Map<string | undefined, Diagnostic>();
-  let choice: Step | undefined;
+  let choice: ScriptStep | undefined;
   for (const step of steps) {
     const { statement, file, site } = step;
     if (statement.kind === 'use' || statement.kind === 'createNamespace') choice = step;
@@ -30,19 +27,13 @@ export function borrowedNamespaces(steps: readonly (Step & { readonly site: Site
     const meaning = tableSpelling(name, site).filter(Boolean).join('.');
     const chooser = `${choice.statement.kind === 'use' ? 'USE' : 'CREATE'} in ${choice.file ?? 'another input'}`;
     const message = `${tableLabel(name)} means ${meaning} here, because of the ${chooser}, line ${choice.statement.span.start.line}`;
-    notices.set(
-      file,
-      notice(message, {
-        file,
-        span: name.span,
-        hint: 'Write the full name, or start this file with its own USE.',
-      }),
-    );
+    const hint = 'Write the full name, or start this file with its own USE.';
+    notices.set(file, notice(message, { file, span: name.span, hint }));
   }
   return [...notices.values()];
 }
 
-export function accountNotice(steps: readonly Step[]): Diagnostic[] {
+export function accountNotice(steps: readonly ScriptStep[]): Diagnostic[] {
   const skipped = steps.flatMap(({ statement, file }) => {
     const roles = 'associations' in statement ? statement.associations.flatMap(({ role }) => role ?? []) : [];
     return (statement.kind === 'account' ? [statement] : roles).map(({ span }) => ({ file, span }));
