@@ -3,7 +3,7 @@ import type { PipelineSettings } from '../../config/pipelines.js';
 import { latest, type Micros, SECOND } from '../../core/time.js';
 import { instantOf, isBefore, isFrom, latestOf, startOfFuture } from '../../metrics/latest.js';
 import { probe } from '../../metrics/measurement.js';
-import { type Measurement, type Reading, TIMES, type Values } from '../../metrics/metric.js';
+import { type Measurement, type ProbeValues, type Reading, TIMES } from '../../metrics/metric.js';
 import { keep } from '../../metrics/passes.js';
 import { or, rowCount } from '../../sql/build.js';
 import { columnNamed } from './names.js';
@@ -47,14 +47,14 @@ export function measureDataTimes(
   const columns = columnsOf(table, settings, boundAt);
   const newest = (sides: readonly Column[]) =>
     Object.fromEntries(sides.map((side) => [side.key, latestOf(side)]));
-  const timeOf = (values: Values, side: Column) => {
+  const timeOf = (values: ProbeValues, side: Column) => {
     const value = values[side.key];
     return value ? instantOf(value, side) : null;
   };
   return probe(newest(columns), (first, now) => {
     const start = startOfFuture(now);
     const ahead = columns.filter((side) => (timeOf(first, side) ?? 0n) >= start);
-    const finish = (values: Values, future?: DataTimes['future']) => {
+    const finish = (values: ProbeValues, future?: DataTimes['future']) => {
       const [event = null, ingest] = columns.map((side) => timeOf(values, side));
       return read({ event, ingest, future, now });
     };
