@@ -3,8 +3,10 @@ import { fileURLToPath } from 'node:url';
 import { buildSync } from 'esbuild';
 import Libsql from 'libsql';
 import { onTestFinished } from 'vitest';
+import type { Store } from '../../src/store/index.js';
+import { type Batch, ownResults, record } from '../../src/store/latest.js';
 import type { Observation } from '../../src/store/observation.js';
-import { Store } from '../../src/store/sqlite/index.js';
+import { SqliteStore } from '../../src/store/sqlite/index.js';
 import { folderWith } from '../config/folder.js';
 
 export const HOUR = 3_600_000;
@@ -27,10 +29,22 @@ export function lag(name: string, value: number | null, more: Partial<Observatio
 }
 
 export function storeAt(path = join(folderWith(), 'history.db'), migrations?: readonly string[]): Store {
-  const store = new Store(path, migrations);
+  const store = new SqliteStore(path, { migrations });
   onTestFinished(() => store.close());
   return store;
 }
+
+/** Stores one run, in a transaction of its own. */
+export function recordRun(
+  store: Pick<Store, 'update'>,
+  at: Date | number,
+  results: readonly Observation[],
+  more: Partial<Batch> = {},
+) {
+  return store.update((state) => record(state, { at: Number(at), results, ...more }));
+}
+
+export const latestIn = async (store: Pick<Store, 'state'>) => ownResults(await store.state());
 
 /** As a user would, with a SQLite client of their own. */
 export function query(path: string, sql: string): Record<string, unknown>[] {
