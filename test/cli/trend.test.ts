@@ -2,9 +2,9 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { Store } from '../../src/store/sqlite/index.js';
+import { withStore } from '../../src/store/open.js';
 import { folderWith } from '../config/folder.js';
-import { HOUR, lag } from '../store/support.js';
+import { HOUR, lag, recordRun } from '../store/support.js';
 import { dmf } from './dmf.js';
 
 const NOW = Date.parse('2026-10-20T12:30:00Z');
@@ -16,21 +16,21 @@ const trend = (...args: string[]) => dmf(['trend', '--now', new Date(NOW).toISOS
 const seriesOf = async (...args: string[]) =>
   JSON.parse((await trend(...args, '--format', 'json')).stdout).series;
 
-beforeAll(() => {
-  const store = new Store(join(cwd, '.dmf/history.db'));
-  for (let time = NOW - 21 * DAY; time <= NOW; time += HOUR) {
-    const isDark = time > NOW - 5 * HOUR;
-    store.record(new Date(time), [
-      lag('calm', 10),
-      lag('deployed', time < STEP ? 10 : 30),
-      lag('growing', 20 + Math.max(0, 7 - (NOW - time) / DAY) * 4),
-      isDark ? lag('dark', null, { status: 'error' }) : lag('dark', 10),
-      ...(time < NOW - 10 * DAY ? [lag('dropped', 10)] : []),
-      ...(time > NOW - DAY ? [lag('shop.users NULL_COUNT(email)', 3, { kind: 'check', unit: null })] : []),
-    ]);
-  }
-  store.close();
-});
+beforeAll(() =>
+  withStore(join(cwd, '.dmf/history.db'), async (store) => {
+    for (let time = NOW - 21 * DAY; time <= NOW; time += HOUR) {
+      const isDark = time > NOW - 5 * HOUR;
+      await recordRun(store, time, [
+        lag('calm', 10),
+        lag('deployed', time < STEP ? 10 : 30),
+        lag('growing', 20 + Math.max(0, 7 - (NOW - time) / DAY) * 4),
+        isDark ? lag('dark', null, { status: 'error' }) : lag('dark', 10),
+        ...(time < NOW - 10 * DAY ? [lag('dropped', 10)] : []),
+        ...(time > NOW - DAY ? [lag('shop.users NULL_COUNT(email)', 3, { kind: 'check', unit: null })] : []),
+      ]);
+    }
+  }),
+);
 
 afterAll(() => rmSync(cwd, { recursive: true }));
 

@@ -1,18 +1,18 @@
 import { describe, expect, test } from 'vitest';
 import { glancesOf, historyOf } from '../../src/dashboard/index.js';
 import { columnsOf } from '../../src/dashboard/page/columns.js';
-import { HOUR, lag, storeAt } from '../store/support.js';
+import { HOUR, lag, recordRun, storeAt } from '../store/support.js';
 import { MINUTE, NOW, overviewWith, pipeline } from './support.js';
 
 const DAY = 24 * HOUR;
 const WEEK_SECONDS = 604_800;
 
 describe('the history of an item', () => {
-  test('is absent for an unknown id', () => {
-    expect(historyOf(storeAt(), 'id-orders', NOW)).toBeUndefined();
+  test('is absent for an unknown id', async () => {
+    expect(await historyOf(storeAt(), 'id-orders', NOW)).toBeUndefined();
   });
 
-  test('has each result of the week, with errors and NULLs as holes', () => {
+  test('has each result of the week, with errors and NULLs as holes', async () => {
     const store = storeAt();
     const results = [
       [8 * DAY, lag('orders', 99)],
@@ -22,8 +22,8 @@ describe('the history of an item', () => {
       [MINUTE, lag('orders', 123456.7, { status: 'fail' })],
       [-MINUTE, lag('orders', 98)],
     ];
-    for (const [ago, result] of results) store.record(new Date(NOW - ago), [result]);
-    expect(historyOf(store, 'id-orders', NOW)).toMatchObject({
+    for (const [ago, result] of results) await recordRun(store, NOW - ago, [result]);
+    expect(await historyOf(store, 'id-orders', NOW)).toMatchObject({
       since: '2026-10-13T12:00:00.000Z',
       resolution: 'result',
       times: [240, 180, 120, 60].map((ago) => WEEK_SECONDS - ago),
@@ -34,14 +34,14 @@ describe('the history of an item', () => {
     });
   });
 
-  test('turns to hourly summaries when there are too many, and keeps peaks and errors', () => {
+  test('turns to hourly summaries when there are too many, and keeps peaks and errors', async () => {
     const store = storeAt();
     for (let hour = 1; hour <= 40; hour += 1) {
       const results = Array.from({ length: 60 }, (_, index) => lag('orders', index % 2 ? 10 : 30));
       if (hour === 1) results.push(lag('orders', 500, { status: 'error' }));
-      store.record(new Date(NOW - hour * HOUR), results);
+      await recordRun(store, NOW - hour * HOUR, results);
     }
-    expect(historyOf(store, 'id-orders', NOW)).toMatchObject({
+    expect(await historyOf(store, 'id-orders', NOW)).toMatchObject({
       resolution: 'hour',
       values: Array(40).fill(20),
       peaks: Array(40).fill(30),
@@ -52,13 +52,13 @@ describe('the history of an item', () => {
   test('names a step, and so does its row', async () => {
     const store = storeAt();
     for (let hour = 240; hour >= 0; hour -= 1)
-      store.record(new Date(NOW - hour * HOUR), [
+      await recordRun(store, NOW - hour * HOUR, [
         lag('orders', (hour > 48 ? 10 : 30) + ((hour * 7) % 5) / 10),
       ]);
     const findings = [
       { kind: 'step', since: '2026-10-18T12:00:00.000Z', usualCause: expect.stringContaining('deploy') },
     ];
-    expect(historyOf(store, 'id-orders', NOW).findings).toMatchObject(findings);
+    expect((await historyOf(store, 'id-orders', NOW)).findings).toMatchObject(findings);
     const glance = (await glancesOf(store, NOW))['id-orders'];
     expect(glance.findings).toMatchObject(findings);
     expect([glance.peaks[0], glance.peaks.at(-1)]).toEqual([10.4, 30.4]);

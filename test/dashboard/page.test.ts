@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { historyOf } from '../../src/dashboard/index.js';
-import { lag, storeAt } from '../store/support.js';
+import { lag, latestIn, recordRun, storeAt } from '../store/support.js';
 import { CHROMIUM } from '../support/browser.js';
 import { expectText, hasGreen, MINUTE, NOW, openLive, overviewWith, pipeline } from './support.js';
 
@@ -117,10 +117,10 @@ describe.skipIf(!CHROMIUM)('the live page', () => {
   test('opens an item to its chart, figures, SQL, place and cause', async () => {
     const store = storeAt();
     const background = { ...FIVE[1].background, sql: 'SELECT max(at)\nFROM orders', place: 'dmf.yml:4:5' };
-    store.record(new Date(NOW - 30 * MINUTE), [pipeline('orders', 60, 95)]);
-    store.record(new Date(NOW - 15 * MINUTE), [lag('orders', null, { status: 'error' })]);
-    store.record(new Date(NOW), [{ ...FIVE[1], background }]);
-    const answers = { status: overviewWith(store.latest()), history: 500 };
+    await recordRun(store, NOW - 30 * MINUTE, [pipeline('orders', 60, 95)]);
+    await recordRun(store, NOW - 15 * MINUTE, [lag('orders', null, { status: 'error' })]);
+    await recordRun(store, NOW, [{ ...FIVE[1], background }]);
+    const answers = { status: overviewWith(await latestIn(store)), history: 500 };
     const page = await openLive(answers);
     await row(page, 'orders').press('Enter');
     await expectText(page, '.history', 'could not be loaded');
@@ -160,7 +160,7 @@ describe.skipIf(!CHROMIUM)('the live page', () => {
   test.each([375, 1024])('fits a screen of %i pixels', async (width) => {
     const long = pipeline('x'.repeat(200), 5, 9, 9, { owner: 'y'.repeat(90), message: 'z'.repeat(300) });
     const store = storeAt();
-    store.record(new Date(NOW), [long]);
+    await recordRun(store, NOW, [long]);
     const answers = {
       status: overviewWith([long, ...FIVE], { problems: ['w'.repeat(200)] }),
       history: (id) => historyOf(store, id, NOW),

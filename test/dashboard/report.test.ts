@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { dmf } from '../cli/dmf.js';
 import { folderWith } from '../config/folder.js';
-import { HOUR, storeAt } from '../store/support.js';
+import { HOUR, recordRun, storeAt } from '../store/support.js';
 import { CHROMIUM, newPage } from '../support/browser.js';
 import { expectText, hasGreen, MINUTE, NOW, pipeline } from './support.js';
 
@@ -37,15 +37,15 @@ describe('dmf report', () => {
     const { cwd, store } = project({
       'dmf.yml': 'alerts:\n  routes: [{ match: "ord*", tier: daily, owner: shop }]',
     });
-    store.record(new Date(NOW - 100 * 24 * HOUR), [pipeline('forgotten', 60, 1)]);
+    await recordRun(store, NOW - 100 * 24 * HOUR, [pipeline('forgotten', 60, 1)]);
     for (let hour = 72; hour >= 0; hour -= 1)
-      store.record(new Date(NOW - hour * HOUR), [
+      await recordRun(store, NOW - hour * HOUR, [
         pipeline('orders', 60, 1),
         ...(hour > 5 ? [pipeline('stopped', 60, 1)] : []),
       ]);
-    store.within('write', (sqlite) =>
-      sqlite.run("INSERT INTO _silences VALUES (NULL, 'orders', 'moving', 0, ?)", NOW + HOUR),
-    );
+    await store.update((state) => {
+      state.silences = [{ pattern: 'orders', reason: 'moving', since: 0, until: NOW + HOUR }];
+    });
 
     const { stdout, stderr, code } = await dmf(['report', '--days', '2', ...AT_NOON], { cwd });
     expect({ stderr, code }).toEqual({ stderr: '', code: 0 });
@@ -61,7 +61,7 @@ describe('dmf report', () => {
 
   test('says so when results are later than --now', async () => {
     const { cwd, store } = project();
-    store.record(new Date(NOW + HOUR), [pipeline('orders', 60, 1)]);
+    await recordRun(store, NOW + HOUR, [pipeline('orders', 60, 1)]);
     const { stdout } = await dmf(['report', ...AT_NOON], { cwd });
     expect(snapshotIn(stdout).overview.problems).toEqual([
       expect.stringContaining('after the time of this report'),
@@ -112,7 +112,7 @@ describe.skipIf(!CHROMIUM)("a report's file", () => {
 
   test('is green only while its results are new', async () => {
     const { cwd, store } = project();
-    store.record(new Date(NOW - 30 * MINUTE), [pipeline('orders', 60, 1)]);
+    await recordRun(store, NOW - 30 * MINUTE, [pipeline('orders', 60, 1)]);
     const { page } = await openReport(cwd, NOW + 10 * MINUTE);
     await expectText(page, '.age', /Report of 20 Oct 2026, 12:00 UTC · 10m.* old/);
     expect(await hasGreen(page)).toBe(true);
@@ -131,7 +131,7 @@ describe.skipIf(!CHROMIUM)("a report's file", () => {
     const markup = `</script><!--<script><img src=x><i>"it's"</i>&amp;$&`;
     const odd = `${markup}\n\u202e\u001b\u2028`;
     const { cwd, store } = project();
-    store.record(new Date(NOW), [
+    await recordRun(store, NOW, [
       pipeline(odd, 5, 9, 9, {
         owner: odd,
         message: odd,

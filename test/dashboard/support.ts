@@ -45,7 +45,7 @@ export function overviewWith(results, health = {}, silences = []) {
 /** Serves the live page under a prefix, as a proxy might. An answer is JSON, an HTTP status, or `hang`. */
 export async function serve(answers) {
   const { html, contentSecurityPolicy } = livePage();
-  const server = createServer((request, response) => {
+  const server = createServer(async (request, response) => {
     const { pathname, searchParams } = new URL(request.url, 'http://localhost');
     if (pathname === '/dmf/') {
       response.writeHead(200, {
@@ -55,7 +55,7 @@ export async function serve(answers) {
       return response.end(html);
     }
     const given = answers[pathname.replace('/dmf/api/', '')];
-    const answer = (typeof given === 'function' ? given(searchParams.get('id')) : given) ?? 404;
+    const answer = (typeof given === 'function' ? await given(searchParams.get('id')) : given) ?? 404;
     if (typeof answer === 'number') response.writeHead(answer).end();
     else if (answer !== 'hang') response.end(JSON.stringify(answer));
   }).listen(0, '127.0.0.1');

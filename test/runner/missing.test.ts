@@ -3,12 +3,12 @@ import { writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { createRunner } from '../../src/index.js';
-import { Store } from '../../src/store/sqlite/index.js';
+import { withStore } from '../../src/store/open.js';
 import { dmf } from '../cli/dmf.js';
 import { folderWith } from '../config/folder.js';
 import { freshFolder, metadata, pipelines } from '../pipelines/support.js';
 import { scheduled, serve } from '../serve/serve.js';
-import { execute, query } from '../store/support.js';
+import { execute, latestIn, query } from '../store/support.js';
 import { httpReceiver } from '../support/receivers.js';
 import { add, NOW, runOnce } from '../support/session.js';
 
@@ -35,12 +35,7 @@ const statuses = (checks) =>
     checks.map(({ group, table, status }) => [group ? Object.values(group)[0] : table, status]),
   );
 
-const standing = (path) => {
-  const store = new Store(path);
-  const names = store.latest().map(({ name }) => name);
-  store.close();
-  return names;
-};
+const standing = async (path) => (await withStore(path, latestIn)).map(({ name }) => name);
 
 describe('a group that stops', () => {
   const check = add('t', 'ROW_COUNT ON () WITHIN GROUP (region) EXPECTATION e (VALUE >= 2)');
@@ -60,7 +55,7 @@ describe('a group that stops', () => {
       });
     }
     expect(statuses(await run(7.1, table('EU', 'EU') + check))).toEqual({ EU: 'pass' });
-    expect(standing(store)).toEqual(["t ROW_COUNT() [region = 'EU']"]);
+    expect(await standing(store)).toEqual(["t ROW_COUNT() [region = 'EU']"]);
   });
 
   it('is graded as usual when it is back, and outlasts an error of its check', async () => {
@@ -105,7 +100,7 @@ describe('a group that stops', () => {
       code: 0,
       stdout: expect.stringContaining("FAIL  t ROW_COUNT() [region = 'US']\nForgot 1 result"),
     });
-    expect(standing(store)).toEqual(["t ROW_COUNT() [region = 'EU']"]);
+    expect(await standing(store)).toEqual(["t ROW_COUNT() [region = 'EU']"]);
     expect(statuses(await run(2, table('EU', 'EU') + check))).toEqual({ EU: 'pass' });
     expect(query(store, "SELECT value FROM results WHERE name LIKE '%US%' ORDER BY run")).toEqual([
       { value: 1 },

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { HOUR, lag, query, storeAt } from './support.js';
+import { execute, HOUR, lag, query, recordRun, storeAt } from './support.js';
 
 const START = Date.parse('2020-10-20T00:00:00Z');
 
@@ -44,24 +44,24 @@ function hoursOf(kept, name, first, last) {
     });
 }
 
-test('hours agree with their results and with the view, whatever the order of runs and whatever is packed', () => {
-  const property = fc.property(runs, hour, hour, (given, first, last) => {
+test('hours agree with their results and with the view, whatever the order of runs and whatever is packed', async () => {
+  const property = fc.asyncProperty(runs, hour, hour, async (given, first, last) => {
     const store = storeAt();
-    const at = (hour) => new Date(START + hour * HOUR);
+    const at = (hour) => START + hour * HOUR;
     let kept = [];
-    store.within('write', (sqlite) => {
-      for (const { hour, results, keptHours, unpacks } of given) {
-        const observations = results.map(({ name, value, status }) => lag(name, value, { status }));
-        store.record(at(hour), observations, keptHours && keptHours * 3600);
-        if (unpacks) sqlite.run(unpacks);
-        kept = [...kept, ...results.map((result) => ({ ...result, hour }))].filter(
-          (result) => !keptHours || result.hour >= hour - keptHours,
-        );
-      }
-    });
-    for (const series of store.series()) {
-      expect(store.hours(series, at(first), at(last))).toMatchObject(hoursOf(kept, series.name, first, last));
-      const all = store.hours(series, at(0), at(2000));
+    for (const { hour, results, keptHours, unpacks } of given) {
+      const observations = results.map(({ name, value, status }) => lag(name, value, { status }));
+      await recordRun(store, at(hour), observations, { retain: keptHours && keptHours * 3600 });
+      if (unpacks) execute(store.path, unpacks);
+      kept = [...kept, ...results.map((result) => ({ ...result, hour }))].filter(
+        (result) => !keptHours || result.hour >= hour - keptHours,
+      );
+    }
+    for (const series of await store.series()) {
+      expect(await store.hours(series, at(first), at(last))).toMatchObject(
+        hoursOf(kept, series.name, first, last),
+      );
+      const all = await store.hours(series, at(0), at(2000));
       expect(all).toMatchObject(hoursOf(kept, series.name, 0, 2000));
       expect(all.map(({ hour, ...figures }) => figures)).toEqual(
         query(
@@ -71,27 +71,24 @@ test('hours agree with their results and with the view, whatever the order of ru
       );
     }
   });
-  fc.assert(property, { seed: 4, numRuns: 40 });
+  await fc.assert(property, { seed: 4, numRuns: 40 });
 });
 
-test("a series' first run of a day packs the month before it", () => {
+test("a series' first run of a day packs the month before it", async () => {
   const store = storeAt();
-  store.within('write', (sqlite) => {
-    for (const day of [0, 20, 39]) store.record(new Date(START + day * 24 * HOUR), [lag('orders', day)]);
-    sqlite.run('DELETE FROM _days');
-  });
-  store.record(new Date(START + 40 * 24 * HOUR), [lag('orders', 40)]);
+  for (const day of [0, 20, 39]) await recordRun(store, START + day * 24 * HOUR, [lag('orders', day)]);
+  execute(store.path, 'DELETE FROM _days');
+  await recordRun(store, START + 40 * 24 * HOUR, [lag('orders', 40)]);
   const days = query(store.path, `SELECT day - ${START / 24 / HOUR} AS day FROM _days ORDER BY day`);
   expect(days).toEqual([{ day: 20 }, { day: 39 }, { day: 40 }]);
 });
 
-test('a store that has been read holds no lock, and sees what another adds to its hour', () => {
+test('a store that has been read holds no lock, and sees what another adds to its hour', async () => {
   const one = storeAt();
   const other = storeAt(one.path);
-  const at = new Date(START);
-  one.record(at, [lag('orders', 1)]);
-  expect(one.hours(one.series()[0], at, at)).toMatchObject([{ avg: 1 }]);
-  other.record(at, [lag('orders', 2)]);
-  one.record(at, [lag('orders', 6)]);
-  expect(other.hours(other.series()[0], at, at)).toMatchObject([{ count: 3, avg: 3 }]);
+  await recordRun(one, START, [lag('orders', 1)]);
+  expect(await one.hours((await one.series())[0], START, START)).toMatchObject([{ avg: 1 }]);
+  await recordRun(other, START, [lag('orders', 2)]);
+  await recordRun(one, START, [lag('orders', 6)]);
+  expect(await other.hours((await other.series())[0], START, START)).toMatchObject([{ count: 3, avg: 3 }]);
 });

@@ -6,7 +6,7 @@ import { setImmediate } from 'node:timers/promises';
 import Libsql from 'libsql';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { folderWith } from '../config/folder.js';
-import { lag, query, storeAt, writerScript } from './support.js';
+import { lag, latestIn, query, recordRun, storeAt, writerScript } from './support.js';
 
 const AT = new Date('2026-10-20T12:00:00Z');
 
@@ -23,10 +23,10 @@ async function readyWriter(script: string, path: string, runs: number, series: n
   return { child, closed: once(child, 'close'), finishedRuns: () => output.split('\n').length - 1 };
 }
 
-function filledStore(): string {
+async function filledStore() {
   const store = storeAt();
-  store.record(AT, [lag('orders', 5)]);
-  store.close();
+  await recordRun(store, AT, [lag('orders', 5)]);
+  await store.close();
   return store.path;
 }
 
@@ -34,7 +34,7 @@ test.each([
   ['that does not exist yet', () => join(folderWith(), '.dmf', 'history.db')],
   ['that exists', filledStore],
 ])('twenty processes that write at once to a store %s lose nothing', async (_, makePath) => {
-  const [script, path] = [writerScript(), makePath()];
+  const [script, path] = [writerScript(), await makePath()];
   const writers = await Promise.all(Array.from({ length: 20 }, () => readyWriter(script, path, 5, 10)));
   for (const { child } of writers) child.stdin.end();
   expect(await Promise.all(writers.map(({ closed }) => closed))).toEqual(Array(20).fill([0, null]));
@@ -56,7 +56,7 @@ test('kill -9 in the middle of a write leaves every finished run, and no part of
   child.kill('SIGKILL');
   await closed;
 
-  storeAt(path).record(AT, [lag('orders', 5)]);
+  await recordRun(storeAt(path), AT, [lag('orders', 5)]);
   const runs = query(path, `SELECT count(*) AS results FROM results WHERE kind = 'check' GROUP BY run`);
   expect(runs.length).toBeGreaterThanOrEqual(finishedRuns());
   expect(runs).toEqual(runs.map(() => ({ results: series })));
@@ -69,8 +69,8 @@ test('kill -9 in the middle of a write leaves every finished run, and no part of
 describe('a write that does not fit is told, and leaves the file as it was', () => {
   const canMount = spawnSync('unshare', ['-rm', 'mount', '-t', 'tmpfs', 'tmpfs', '/tmp']).status === 0;
 
-  function attempt(command: readonly string[], script: string) {
-    const path = filledStore();
+  async function attempt(command: readonly string[], script: string) {
+    const path = await filledStore();
     const before = readFileSync(path);
     const env = {
       ...process.env,
@@ -84,14 +84,14 @@ describe('a write that does not fit is told, and leaves the file as it was', () 
     return stderr;
   }
 
-  test.skipIf(!canMount)('on a full disk', () => {
+  test.skipIf(!canMount)('on a full disk', async () => {
     const script = `mount -t tmpfs -o size=128k tmpfs "$DISK" && cp "$STORE" "$DISK/h.db" &&
       { "$NODE" "$WRITER" "$DISK/h.db" 1 1000; cp "$DISK/h.db" "$STORE"; }`;
-    expect(attempt(['unshare', '-rm'], script)).toContain('the disk is full');
+    expect(await attempt(['unshare', '-rm'], script)).toContain('the disk is full');
   });
 
-  test('under a limit on the size of files', () => {
-    expect(attempt([], 'ulimit -f 200; "$NODE" "$WRITER" "$STORE" 1 1000')).toContain('may be full');
+  test('under a limit on the size of files', async () => {
+    expect(await attempt([], 'ulimit -f 200; "$NODE" "$WRITER" "$STORE" 1 1000')).toContain('may be full');
   });
 });
 
@@ -116,28 +116,29 @@ test.each([
   ],
   ['a foreign database', execute('PRAGMA application_id = 0; PRAGMA journal_mode = WAL'), 'another program'],
   ['a newer store', execute('PRAGMA user_version = 999'), 'a newer version'],
-])('%s is refused and left untouched', (_, spoil, reason) => {
-  const path = filledStore();
-  spoil(path);
+])('%s is refused and left untouched', async (_, damage, reason) => {
+  const path = await filledStore();
+  damage(path);
   const snapshot = () => [readdirSync(dirname(path)), readFileSync(path).toString('hex')];
   const before = snapshot();
-  expect(() => storeAt(path).record(AT, [lag('orders', 6)], 86_400)).toThrow(reason);
-  expect(() => storeAt(path).series()).toThrow(reason);
+  await expect(recordRun(storeAt(path), AT, [lag('orders', 6)], { retain: 86_400 })).rejects.toThrow(reason);
+  await expect(storeAt(path).series()).rejects.toThrow(reason);
   expect(snapshot()).toEqual(before);
 });
 
-test('a store that a newer version upgrades while it is open takes no more runs', () => {
+test('a store that a newer version upgrades while it is open takes no more runs', async () => {
   const store = storeAt();
-  store.record(AT, [lag('orders', 5)]);
+  await recordRun(store, AT, [lag('orders', 5)]);
   execute('PRAGMA user_version = 999')(store.path);
-  expect(() => store.record(AT, [lag('orders', 6)])).toThrow('a newer version');
+  await expect(recordRun(store, AT, [lag('orders', 6)])).rejects.toThrow('a newer version');
 });
 
-test('damage that turns text into bad UTF-8 does not crash the process', () => {
-  const path = filledStore();
+test('damage that turns text into bad UTF-8 does not crash the process', async () => {
+  const path = await filledStore();
   rewrite((bytes) => {
     for (const text of ['pipelineorders', 'unit TEXT']) bytes[bytes.indexOf(text) + text.length - 1] = 0xff;
     return bytes;
   })(path);
-  expect(storeAt(path).series()).toMatchObject([{ name: 'order\ufffd' }]);
+  expect(await storeAt(path).series()).toMatchObject([{ name: 'order\ufffd' }]);
+  expect(await latestIn(storeAt(path))).toHaveLength(1);
 });

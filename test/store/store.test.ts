@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
-import { lag, query, storeAt } from './support.js';
+import { retire } from '../../src/store/latest.js';
+import { lag, latestIn, query, recordRun, storeAt } from './support.js';
 
-const at = (time: string) => new Date(`2020-10-${time}Z`);
+const at = (time: string) => Date.parse(`2020-10-${time}Z`);
 
-test('an hour has the average, maximum and PERCENTILE_CONT(0.95) of its values and ratios', () => {
+test('an hour has the average, maximum and PERCENTILE_CONT(0.95) of its values and ratios', async () => {
   const store = storeAt();
   for (const [minute, value] of [
     ['45', 40],
@@ -11,12 +12,12 @@ test('an hour has the average, maximum and PERCENTILE_CONT(0.95) of its values a
     ['30', 100],
     ['15', 20],
   ] as const) {
-    store.record(at(`20T11:${minute}`), [
+    await recordRun(store, at(`20T11:${minute}`), [
       lag('orders', value, { ratio: value / 50, status: value > 75 ? 'fail' : 'pass' }),
     ]);
   }
-  store.record(at('20T11:59:59.999'), [lag('orders', null, { status: 'fail' })]);
-  store.record(at('20T12:00'), [lag('orders', 1, { status: 'error' })]);
+  await recordRun(store, at('20T11:59:59.999'), [lag('orders', null, { status: 'fail' })]);
+  await recordRun(store, at('20T12:00'), [lag('orders', 1, { status: 'error' })]);
   // The rank is 0.95 × 3 = 2.85, so 40 + 0.85 × (100 - 40).
   expect(query(store.path, 'SELECT * FROM hourly')).toMatchObject([
     {
@@ -33,21 +34,25 @@ test('an hour has the average, maximum and PERCENTILE_CONT(0.95) of its values a
     },
     { hour: '2020-10-20T12:00:00.000Z', count: 0, missing: 1, avg: null, max: null, p95: null },
   ]);
-  expect(store.points(['id-orders', 'other'], at('20T11:15'), at('20T13:00'))).toEqual(
-    new Map([
-      [
-        'id-orders',
-        [
-          { at: at('20T11:15'), value: 20 },
-          { at: at('20T11:30'), value: 100 },
-          { at: at('20T11:45'), value: 40 },
-        ],
-      ],
-    ]),
-  );
+  const [series] = await store.series();
+  const range = [at('20T11:15'), at('20T13:00')];
+  expect(await store.points(series, ...range)).toEqual([
+    { at: at('20T11:15'), status: 'pass', value: 20 },
+    { at: at('20T11:30'), status: 'fail', value: 100 },
+    { at: at('20T11:45'), status: 'pass', value: 40 },
+    { at: at('20T11:59:59.999'), status: 'fail', value: null },
+    { at: at('20T12:00'), status: 'error', value: 1 },
+  ]);
+  expect(await store.points({ ...series, id: 'other' }, ...range)).toEqual([]);
+  // Neither the NULL nor the value beside the error counts.
+  expect(await store.extent(series, ...range)).toEqual({
+    count: 3,
+    least: 20,
+    first: { at: at('20T11:15'), value: 20 },
+  });
 });
 
-test('a result comes back whole', () => {
+test('a result comes back whole', async () => {
   const store = storeAt();
   const details = {
     owner: 'Zoë "ops"',
@@ -68,7 +73,7 @@ test('a result comes back whole', () => {
     thresholds: 'VALUE < 5',
     details,
   } as const;
-  store.record(at('20T11:00:00.123'), [
+  await recordRun(store, at('20T11:00:00.123'), [
     lag('orders', 2 ** 53, more),
     lag('orders', Number.NaN, { exactValue: 'NaN' }),
   ]);
@@ -86,44 +91,59 @@ test('a result comes back whole', () => {
   expect(second).toMatchObject({ value: null, exact_value: 'NaN', details: '{}' });
 });
 
-test('only a retention deletes, and by whole hours', () => {
+test('only a retention deletes, and by whole hours', async () => {
   const store = storeAt();
-  store.record(at('01T00:00'), [lag('retired', 1), lag('orders', 1)]);
-  store.record(at('19T11:05'), [lag('orders', 2)]);
+  await recordRun(store, at('01T00:00'), [lag('retired', 1), lag('orders', 1)]);
+  await recordRun(store, at('19T11:05'), [lag('orders', 2)]);
   expect(query(store.path, 'SELECT * FROM results')).toHaveLength(3);
-  store.record(at('20T11:30'), [lag('orders', 3)], 86_400);
+  await recordRun(store, at('20T11:30'), [lag('orders', 3)], { retain: 86_400 });
   expect(query(store.path, 'SELECT value FROM results')).toEqual([{ value: 2 }, { value: 3 }]);
   expect(query(store.path, 'SELECT avg FROM hourly')).toEqual([{ avg: 2 }, { avg: 3 }]);
   expect(query(store.path, 'SELECT name FROM series')).toEqual([{ name: 'orders' }]);
 });
 
-test('a run that is dated in the future does not wipe the present', () => {
+test('a run that is dated in the future does not wipe the present', async () => {
   const store = storeAt();
-  store.record(new Date(), [lag('orders', 1)]);
-  store.record(new Date('2999-01-01'), [lag('orders', 2)], 86_400);
+  await recordRun(store, new Date(), [lag('orders', 1)]);
+  await recordRun(store, new Date('2999-01-01'), [lag('orders', 2)], { retain: 86_400 });
   expect(query(store.path, 'SELECT * FROM results')).toHaveLength(2);
 });
 
-test('the latest result of a series says since when it has had its status', () => {
+test('the latest result of a series says since when it has had its status', async () => {
   const store = storeAt();
   const details = { owner: 'payments', lag: 30, rows: 7, ratio: 1.5, at: '2026-10-20', isLate: true };
   const background = { sql: 'SELECT 1' };
-  store.record(at('20T10:00'), [lag('orders', 10)]);
-  store.record(at('20T11:10'), [lag('orders', 20, { status: 'fail' })], undefined, 'serve');
-  store.record(at('20T11:30'), [lag('orders', 30, { status: 'fail', ratio: 1.5, details, background })]);
-  store.record(at('20T11:20'), [lag('orders', 5)]);
-  expect(store.latest()).toMatchObject([
-    { value: 30, status: 'fail', since: at('20T11:10').getTime(), details, background, watcher: 'serve' },
+  await recordRun(store, at('20T10:00'), [lag('orders', 10)]);
+  await recordRun(store, at('20T11:10'), [lag('orders', 20, { status: 'fail' })], { watcher: 'serve' });
+  await recordRun(store, at('20T11:30'), [
+    lag('orders', 30, { status: 'fail', ratio: 1.5, details, background }),
   ]);
+  await recordRun(store, at('20T11:20'), [lag('orders', 5)], { isAsOf: true });
+  for (const reader of [store, storeAt(store.path)])
+    expect(await latestIn(reader)).toMatchObject([
+      { value: 30, status: 'fail', since: at('20T11:10'), details, background, watcher: 'serve' },
+    ]);
+  expect(query(store.path, 'SELECT * FROM results')).toHaveLength(4);
 });
 
-test('a retired series is left out until it is measured again, and keeps its history', () => {
+test('the latest result is the one that arrived last, though the clock was set back', async () => {
   const store = storeAt();
-  store.record(at('20T10:00'), [lag('orders', 10), lag('users', 1)], undefined, 'serve');
-  store.retire('another', ['id-users']);
-  store.retire('serve', ['id-orders']);
-  expect(store.latest()).toMatchObject([{ name: 'users' }]);
-  store.record(at('20T11:00'), [lag('orders', 20)]);
-  expect(store.latest()).toMatchObject([{ name: 'orders' }, { name: 'users' }]);
+  await recordRun(store, at('20T11:30'), [lag('orders', 5)]);
+  await recordRun(store, at('20T09:00'), [lag('orders', 30, { status: 'fail' })]);
+  for (const reader of [store, storeAt(store.path)])
+    expect(await latestIn(reader)).toMatchObject([{ value: 30, status: 'fail', since: at('20T09:00') }]);
+});
+
+test('a retired series is left out until it is measured again, and keeps its history', async () => {
+  const store = storeAt();
+  await recordRun(store, at('20T10:00'), [lag('orders', 10), lag('users', 1)], { watcher: 'serve' });
+  for (const [owner, id] of [
+    ['another', 'id-users'],
+    ['serve', 'id-orders'],
+  ])
+    await store.update((state) => retire(state, ({ watcher, series }) => watcher === owner && series === id));
+  expect(await latestIn(storeAt(store.path))).toMatchObject([{ name: 'users' }]);
+  await recordRun(store, at('20T11:00'), [lag('orders', 20)]);
+  expect(await latestIn(storeAt(store.path))).toMatchObject([{ name: 'orders' }, { name: 'users' }]);
   expect(query(store.path, 'SELECT * FROM results')).toHaveLength(3);
 });

@@ -1,6 +1,9 @@
 import { describe, expect, test } from 'vitest';
+import { toStored } from '../../src/app/stored.js';
+import { measureSuite } from '../../src/measure/suite.js';
 import { pipelinesAt } from '../../src/serve/demo/pipelines.js';
 import { detect } from '../../src/trend/index.js';
+import { open } from '../support/session.js';
 import { type Curve, DAY, drift, HOUR, MONDAY, normal, seeded, step, times } from './generate.js';
 
 const WEEK = 7 * DAY;
@@ -80,12 +83,16 @@ describe.each([0, 0.03])('at every hour of the week, with a noise of %d', (noise
   });
 });
 
-describe("the demo's pipelines", () => {
+describe("the demo's pipelines", async () => {
   const QUARTER = HOUR / 4;
   // Their lags depend only on how long before the demo's start they were measured.
-  const runs = Array.from({ length: WEEK / QUARTER + 1 }, (_, index) =>
-    pipelinesAt(MONDAY - WEEK + index * QUARTER, MONDAY),
-  );
+  const { workspace, close } = await open();
+  const runs = [];
+  for (let time = MONDAY - WEEK; time <= MONDAY; time += QUARTER) {
+    const { results } = await measureSuite(workspace, pipelinesAt(time, MONDAY), {});
+    runs.push(results.map((result) => toStored(result)));
+  }
+  await close();
 
   function hoursOf(name: string, began: number) {
     const hours = new Map();
