@@ -92,6 +92,15 @@ describe('a store of version 4', () => {
   });
 });
 
+test('a background is stored where the first release of version 4 reads it', async () => {
+  const store = storeAt();
+  const background = { table: 'orders', sql: 'SELECT 1', parents: ['id-job'] };
+  await recordRun(store, at('20T11:30'), [lag('orders', 60, { background })]);
+  expect(JSON.parse(query(store.path, 'SELECT background FROM _current')[0].background)).toMatchObject(
+    background,
+  );
+});
+
 test('a migration runs once, keeps the history, and shuts out the older version', async () => {
   const path = storeOfVersion(1);
   const next = [...MIGRATIONS, 'CREATE TABLE _later AS SELECT name FROM series'];

@@ -1,4 +1,5 @@
-// The state as rows. A row of _current holds its whole result as JSON, under `result`; older rows hold only its background.
+// The state as rows. The JSON of a row of _current is a result's background, which older releases read too,
+// with the rest of the result under `result`. Their own rows lack that key.
 import { changesOf, type Latest, type OutboxRow, type Silence, type State } from '../index.js';
 import type { Sqlite } from './database.js';
 import { unpackDetails } from './details.js';
@@ -35,12 +36,13 @@ function readLatest(sqlite: Sqlite): [string, Latest][] {
     'FROM _series s LEFT JOIN _current c ON c.series = s.id WHERE c.is_retired IS NOT 1',
   );
   return rows.flatMap(([row, file, written, json]) => {
-    const kept = JSON.parse(json ?? '{}');
-    const latest: Latest | undefined =
-      kept.result ?? fromHistory(sqlite, row, json === null ? undefined : kept);
+    const { result, ...rest } = JSON.parse(json ?? '{}');
+    const background = Object.keys(rest).length > 0 ? rest : undefined;
+    const latest: Latest | undefined = result ?? fromHistory(sqlite, row);
     if (!latest) return [];
     const database = describedFromHere(written, file, sqlite.folder);
-    return [[database === written ? latest.series : `${latest.series} ${file}`, { ...latest, database }]];
+    const key = database === written ? latest.series : `${latest.series} ${file}`;
+    return [[key, { ...latest, database, background }]];
   });
 }
 
@@ -50,7 +52,7 @@ type Described = [string, Latest['kind'], string, Latest['unit'], Figure, Text];
 type Graded = [number, number, Figure, Text, Figure, Text, Text, Text, Text];
 
 /** The latest result of an older row is the last in its history. */
-function fromHistory(sqlite: Sqlite, row: number, background: Latest['background']): Latest | undefined {
+function fromHistory(sqlite: Sqlite, row: number): Latest | undefined {
   const found = sqlite.row<[...Described, ...Graded]>(
     [
       's.key',
@@ -82,7 +84,7 @@ function fromHistory(sqlite: Sqlite, row: number, background: Latest['background
   const [series, kind, name, unit, since, watcher, ...graded] = found;
   const [at, status, value, exact, ratio, message, thresholds, template, figures] = graded;
   return {
-    ...{ series, kind, name, database: '', unit, value, ratio, message, background, at, since },
+    ...{ series, kind, name, database: '', unit, value, ratio, message, at, since },
     status: STATUSES[status] ?? 'error',
     exactValue: exact ?? value?.toString() ?? null,
     thresholds: thresholds ?? undefined,
@@ -124,9 +126,9 @@ function writeLatest(sqlite: Sqlite, before: State, after: State): void {
   const fresh = changes.flatMap(([, latest]) => latest ?? []);
   sqlite.insertAll(
     'REPLACE INTO _current',
-    enter(sqlite, fresh).map(({ series, observation: result }) => [
+    enter(sqlite, fresh).map(({ series, observation: { background, ...result } }) => [
       ...[series, result.at, STATUSES.indexOf(result.status), result.since ?? result.at],
-      ...[JSON.stringify({ result }), result.watcher ?? null, 0],
+      ...[JSON.stringify({ ...background, result }), result.watcher ?? null, 0],
     ]),
   );
   for (const [key] of changes.filter(([, latest]) => !latest)) {
