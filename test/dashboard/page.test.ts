@@ -1,7 +1,9 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { historyOf } from '../../src/dashboard/index.js';
+import { routesOf } from '../../src/serve/http/routes.js';
+import { listen } from '../../src/serve/http/server.js';
 import { lag, latestIn, recordRun, storeAt } from '../store/support.js';
-import { CHROMIUM } from '../support/browser.js';
+import { CHROMIUM, newPage } from '../support/browser.js';
 import { expectText, hasGreen, MINUTE, NOW, openLive, overviewWith, pipeline } from './support.js';
 
 const FIVE = [
@@ -55,6 +57,54 @@ describe.skipIf(!CHROMIUM)('the live page', () => {
     await expectText(page, '.notices', /A broken edit.*cl\* until 20 Oct, 16:00: backfill/);
     await expectText(page, '.demo', 'generated data');
     expect(await row(page, 'clicks').textContent()).toContain('silenced');
+  });
+
+  test('says which silence matches nothing', async () => {
+    const patterns = ['cl*', 'clikcs', 'postgres://ops.example.com*'];
+    const silences = patterns.map((pattern) => ({
+      pattern,
+      reason: null,
+      since: 0,
+      until: NOW + 60 * MINUTE,
+    }));
+    const page = await openLive({ status: overviewWith(HEALTHY, {}, silences) });
+    expect(await page.locator('.notices li span').allTextContents()).toEqual([
+      'cl* until 20 Oct, 13:00',
+      'clikcs until 20 Oct, 13:00 (it matches nothing)',
+      'postgres://ops.example.com* until 20 Oct, 13:00',
+    ]);
+  });
+
+  test('stays current while the status route answers 304', async () => {
+    const status = { tag: 'first', overview: overviewWith(HEALTHY) };
+    const server = await listen({ host: '127.0.0.1', port: 0, allowedHosts: [] });
+    onTestFinished(() => server.close());
+    server.open(routesOf({ status: async () => status }, storeAt()));
+    const page = await newPage();
+    await page.clock.install({ time: '2031-01-01T00:00:00Z' });
+    await page.clock.pauseAt('2031-01-01T01:00:00Z');
+    await page.goto(server.url);
+    await expectText(page, 'h1', 'All 2 OK');
+
+    async function nextAnswer() {
+      const response = page.waitForResponse('**/api/status');
+      await page.clock.runFor(5000);
+      return (await response).status();
+    }
+    // Thirty seconds of the page's clock, which is longer than it trusts an answer.
+    for (let minutes = 1; minutes <= 6; minutes += 1) {
+      status.overview = { ...status.overview, generatedAt: new Date(NOW + minutes * MINUTE).toISOString() };
+      expect(await nextAnswer()).toBe(304);
+      await expectText(page, '.headline p', `The newest result is ${1 + minutes}m old`);
+      expect(await row(page, 'clicks').textContent()).toContain(`1h ${30 + minutes}m ago`);
+      expect(await page.locator('.age').textContent()).toBe('Updated 0s ago');
+      expect(await page.locator('h1').textContent()).toBe('All 2 OK');
+    }
+    expect(await hasGreen(page)).toBe(true);
+
+    Object.assign(status, { tag: 'second', overview: overviewWith(FIVE) });
+    expect(await nextAnswer()).toBe(200);
+    await expectText(page, 'h1', '2 critical');
   });
 
   test('gives no all-clear while a job has yet to report', async () => {

@@ -1,4 +1,4 @@
-import { useLayoutEffect } from 'preact/hooks';
+import { useLayoutEffect, useMemo } from 'preact/hooks';
 import { type Glances, type Item, type Overview, type State, stateOf } from '../model.js';
 import { Detail } from './detail.js';
 import type { Feed } from './feed.js';
@@ -27,11 +27,11 @@ function groupsOf(items: readonly Item[]) {
 
 export function Board({ overview, glances, feed }: { overview: Overview; glances?: Glances; feed: Feed }) {
   const [view, change] = useView();
+  const when = useMemo(() => whenIn(overview), [overview]);
   useKeptFocus();
   if (overview.items.length === 0) return <Empty isLive={overview.isLive} />;
 
   const items = chosen(overview.items, view);
-  const when = whenIn(overview);
   const open = view.getAll('open');
   const toggle = (id: string) =>
     change((edited) => (edited.has('open', id) ? edited.delete('open', id) : edited.append('open', id)));

@@ -27,7 +27,7 @@ interface Props {
 
 /** Of hundreds of rows, a click or a key changes few. */
 export function Row(props: Props) {
-  return useMemo(() => <Cells {...props} />, [props.item, props.glance, props.isOpen]);
+  return useMemo(() => <Cells {...props} />, [props.item, props.glance, props.when, props.isOpen]);
 }
 
 function Cells({ item, glance, when, isOpen, toggle }: Props) {
