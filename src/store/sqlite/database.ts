@@ -1,20 +1,22 @@
 import { dirname } from 'node:path';
 import Libsql from 'libsql';
-import { batchesOf } from './batches.js';
 
-/** No boolean: binding one aborts the process. */
+/** A parameter is never a boolean: binding one aborts the process. */
 export type Parameter = string | number | null | Buffer;
 
 /** The driver blocks the process while it waits for a lock, so longer waits are made of several attempts. */
 const BLOCKING_MS = 50;
 
+/** A call of the driver costs more than a row does, and so does preparing a long statement. */
+const ROWS_PER_STATEMENT = 25;
+
 const NO_BYTES = Buffer.alloc(0);
 
-/** Text crosses as bytes: the driver aborts the process on damaged UTF-8. */
-const safely = (column: string) => `iif(typeof(${column}) = 'text', CAST(${column} AS BLOB), ${column})`;
+/** Text is read as bytes: the driver aborts the process on damaged UTF-8. */
+const textAsBlob = (column: string) => `iif(typeof(${column}) = 'text', CAST(${column} AS BLOB), ${column})`;
 const decoded = (cell: unknown) => (Buffer.isBuffer(cell) ? cell.toString() : cell);
 
-/** One SQLite file. */
+/** A connection to one SQLite file. */
 export class Sqlite {
   readonly folder: string;
   private readonly database: Libsql.Database;
@@ -40,16 +42,25 @@ export class Sqlite {
     return Number(this.prepared(sql).run(parameters).lastInsertRowid);
   }
 
+  /** Splits items into as many as one statement of `insertAll` takes. */
+  *chunks<Item>(items: readonly Item[]): Generator<Item[]> {
+    for (let at = 0; at < items.length; at += ROWS_PER_STATEMENT)
+      yield items.slice(at, at + ROWS_PER_STATEMENT);
+  }
+
   /** `into` is the statement up to its VALUES, and `after` what follows them. */
   insertAll(into: string, rows: readonly Parameter[][], after = ''): void {
-    const marks = `(${rows[0]?.map(() => '?')})`;
-    for (const batch of batchesOf(rows))
-      this.run(`${into} VALUES ${batch.map(() => marks)} ${after}`, ...([] as Parameter[]).concat(...batch));
+    const placeholders = `(${rows[0]?.map(() => '?')})`;
+    for (const chunk of this.chunks(rows))
+      this.run(
+        `${into} VALUES ${chunk.map(() => placeholders)} ${after}`,
+        ...([] as Parameter[]).concat(...chunk),
+      );
   }
 
   /** `rest` starts at FROM. */
   select<Row extends unknown[]>(columns: readonly string[], rest: string, ...parameters: Parameter[]): Row[] {
-    const rows = this.prepared(`SELECT ${columns.map(safely)} ${rest}`)
+    const rows = this.prepared(`SELECT ${columns.map(textAsBlob)} ${rest}`)
       .raw()
       .all(parameters) as unknown[][];
     return rows.map((row) => row.map(decoded) as Row);
@@ -64,20 +75,22 @@ export class Sqlite {
     return JSON.parse(String(this.bytes(`json_group_array(json_array(${columns}))`, rest, ...parameters)));
   }
 
-  /** Undefined for no row. It costs a fifth of a `select`. */
+  /** Gives the first row, if any, at a fifth of the cost of a `select`. */
   row<Row extends unknown[]>(
     columns: readonly string[],
     rest: string,
     ...parameters: Parameter[]
   ): Row | undefined {
-    return this.first(`SELECT ${columns.map(safely)} ${rest}`, parameters)?.map(decoded) as Row | undefined;
+    return this.first(`SELECT ${columns.map(textAsBlob)} ${rest}`, parameters)?.map(decoded) as
+      | Row
+      | undefined;
   }
 
   value<Value>(column: string, rest: string, ...parameters: Parameter[]): Value | undefined {
     return this.row<[Value]>([column], rest, ...parameters)?.[0];
   }
 
-  /** Empty for NULL, and for no row. */
+  /** Gives no bytes for NULL, and for no row. */
   bytes(column: string, rest: string, ...parameters: Parameter[]): Buffer {
     return (this.first(`SELECT CAST(${column} AS BLOB) ${rest}`, parameters)?.[0] ?? NO_BYTES) as Buffer;
   }

@@ -28,11 +28,11 @@ export function unpackDetails(
   own: Pick<Observation, 'value' | 'ratio'>,
 ): Observation['details'] {
   const cells: Record<string, Cell | [number | 'value' | 'ratio']> = JSON.parse(template ?? '{}');
-  const fillings: Record<string, Cell> = { ...JSON.parse(figures ?? '[]'), ...own };
+  const values: Record<string, Cell> = { ...JSON.parse(figures ?? '[]'), ...own };
   return Object.fromEntries(
     Object.entries(cells).map(([name, cell]) => [
       name,
-      Array.isArray(cell) ? (fillings[cell[0]] ?? null) : cell,
+      Array.isArray(cell) ? (values[cell[0]] ?? null) : cell,
     ]),
   );
 }

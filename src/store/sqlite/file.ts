@@ -1,16 +1,16 @@
 import { closeSync, mkdirSync, openSync, readSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { Sqlite } from './database.js';
-import { Refusal } from './faults.js';
+import { UnusableFile } from './faults.js';
 import { APPLICATION_ID } from './schema.js';
 
 const HEADER = { size: 100, magic: 'SQLite format 3\0', journalAt: 18, versionAt: 60, applicationAt: 68 };
 
-/** Up to this size every page is checked. Beyond it that would slow each run, and damage shows when it is met. */
+/** Up to this size every page is checked. Beyond it that would slow each run, and damage shows when its page is read. */
 const FULLY_CHECKED_BYTES = 1_000_000;
 
-/** The files that this process has had open with a write-ahead log. To open and close one again would release SQLite's lock on it. */
-const logged = new Set<string>();
+/** The files that this process has had open in WAL mode. Opening and closing one outside SQLite would release SQLite's lock on it. */
+const walFiles = new Set<string>();
 
 const sizeOf = (path: string) => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
 
@@ -25,7 +25,7 @@ function createFile(path: string): void {
 
 /** Opens a store, and brings it to the latest version. */
 export function openFile(path: string, migrations: readonly string[], mayCreate: boolean): Sqlite {
-  if (!logged.has(path)) {
+  if (!walFiles.has(path)) {
     if (mayCreate) createFile(path);
     inspectHeader(path, migrations);
   }
@@ -44,7 +44,7 @@ export function openFile(path: string, migrations: readonly string[], mayCreate:
 /** Refuses a version that these migrations do not reach. */
 export function versionOf(sqlite: Sqlite, migrations: readonly string[]): number {
   const version = sqlite.value<number>('user_version', 'FROM pragma_user_version') ?? 0;
-  if (version > migrations.length) throw new Refusal('NEWER');
+  if (version > migrations.length) throw new UnusableFile('NEWER');
   return version;
 }
 
@@ -57,23 +57,23 @@ function inspectHeader(path: string, migrations: readonly string[]): void {
   } finally {
     closeSync(descriptor);
   }
-  if (!header.toString('latin1').startsWith(HEADER.magic)) throw new Refusal('NOTADB');
-  if (header.readUInt32BE(HEADER.applicationAt) !== APPLICATION_ID) throw new Refusal('FOREIGN');
-  if (header.readUInt32BE(HEADER.versionAt) > migrations.length) throw new Refusal('NEWER');
-  if (header[HEADER.journalAt] === 2) logged.add(path);
+  if (!header.toString('latin1').startsWith(HEADER.magic)) throw new UnusableFile('NOTADB');
+  if (header.readUInt32BE(HEADER.applicationAt) !== APPLICATION_ID) throw new UnusableFile('FOREIGN');
+  if (header.readUInt32BE(HEADER.versionAt) > migrations.length) throw new UnusableFile('NEWER');
+  if (header[HEADER.journalAt] === 2) walFiles.add(path);
 }
 
-/** With a write-ahead log no reader holds up a writer. Each commit is still copied into the file, unless one is reading. */
-export function startLog(sqlite: Sqlite, path: string): void {
+/** In WAL mode no reader holds up a writer. Each commit is still copied into the file, unless a reader is active. */
+export function enableWal(sqlite: Sqlite, path: string): void {
   sqlite.exec('PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 1');
-  logged.add(path);
+  walFiles.add(path);
 }
 
 /** The last to close a file gives it a rollback journal again, so that it can be copied alone and read where nothing can be written. */
 export function closeFile(sqlite: Sqlite, path: string): void {
   try {
-    if (logged.has(path)) sqlite.exec('PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE');
-    logged.delete(path);
+    if (walFiles.has(path)) sqlite.exec('PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE');
+    walFiles.delete(path);
   } catch {
     // Another connection has it open.
   }
@@ -81,10 +81,10 @@ export function closeFile(sqlite: Sqlite, path: string): void {
 }
 
 function requireIntact(sqlite: Sqlite): void {
-  if (sqlite.value('quick_check', 'FROM pragma_quick_check(1)') !== 'ok') throw new Refusal('CORRUPT');
+  if (sqlite.value('quick_check', 'FROM pragma_quick_check(1)') !== 'ok') throw new UnusableFile('CORRUPT');
 }
 
-/** Asks for the version again: another process may have got the lock first. */
+/** Reads the version again: another process may have got the lock first. */
 function migrate(sqlite: Sqlite, migrations: readonly string[]): void {
   for (const migration of migrations.slice(versionOf(sqlite, migrations))) sqlite.exec(migration);
   sqlite.exec(`PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${migrations.length}`);

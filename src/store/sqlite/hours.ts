@@ -1,12 +1,11 @@
 // Hourly summaries are rows of _hours, for the views, and are packed by the day in _days, for speed.
 // A day that is not packed is read from its rows. Arguments count hours and days since 1970.
-
 import type { StoredHour } from '../index.js';
-import { HOUR_MS, type Summary } from '../summary.js';
+import { HOUR_MS, type Summary, summarize } from '../summary.js';
 import type { Sqlite } from './database.js';
-import { bytesOf, doublesIn, joined } from './doubles.js';
+import { STATUSES } from './schema.js';
 
-export interface Tally {
+interface HourSummary {
   readonly series: number;
   readonly count: number;
   readonly missing: number;
@@ -19,13 +18,12 @@ export interface Tally {
 /** What is packed of each hour. The hours of a day are in order. */
 const FIELDS = ['hour', 'count', 'missing', 'failed', 'avg', 'max', 'p95'];
 
-type Row = [hour: number, ...figures: (number | null)[]];
+type HourRow = [hour: number, ...figures: (number | null)[]];
 
 /** A series' first run of a day packs what it finds unpacked this far back, which is what a trend reads. */
 const CATCH_UP_DAYS = 30;
 
 const dayOf = (hour: number) => Math.floor(hour / 24);
-const packed = (row: Row) => row.map((figure) => figure ?? Number.NaN);
 
 export function readHours(sqlite: Sqlite, series: number, first: number, last: number): StoredHour[] {
   const days = sqlite.bytes(
@@ -61,7 +59,7 @@ function unpack(doubles: ArrayLike<number>, first: number, last: number): Stored
   return hours;
 }
 
-/** The stretches of hours that lie in none of the days of these. */
+/** The ranges from `first` to `last` that lie outside the days of `hours`. */
 function gapsIn(hours: readonly StoredHour[], first: number, last: number): [number, number][] {
   const gaps: [number, number][] = [];
   let next = first;
@@ -74,7 +72,7 @@ function gapsIn(hours: readonly StoredHour[], first: number, last: number): [num
 }
 
 const rowsOf = (sqlite: Sqlite, series: number, first: number, last: number) =>
-  sqlite.select<Row>(
+  sqlite.select<HourRow>(
     FIELDS,
     'FROM _hours WHERE series = ? AND hour BETWEEN ? AND ? ORDER BY hour',
     series,
@@ -82,19 +80,19 @@ const rowsOf = (sqlite: Sqlite, series: number, first: number, last: number) =>
     last,
   );
 
-export function writeHours(sqlite: Sqlite, hour: number, tallies: readonly Tally[]): void {
+function writeHours(sqlite: Sqlite, hour: number, summaries: readonly HourSummary[]): void {
   sqlite.insertAll(
     'REPLACE INTO _hours',
-    tallies.map(({ series, count, missing, warned, failed, values, ratios }) => [
+    summaries.map(({ series, count, missing, warned, failed, values, ratios }) => [
       ...[series, hour, count, missing, warned, failed],
       ...[values.avg, values.max, values.p95, ratios.avg, ratios.max, ratios.p95],
     ]),
   );
   const day = dayOf(hour);
-  const begun: number[] = [];
-  const days = tallies.flatMap(({ series, count, missing, failed, values: { avg, max, p95 } }) => {
+  const unpackedSeries: number[] = [];
+  const days = summaries.flatMap(({ series, count, missing, failed, values: { avg, max, p95 } }) => {
     const known = doublesIn(sqlite.bytes('hours', 'FROM _days WHERE series = ? AND day = ?', series, day));
-    if (known.length === 0) begun.push(series);
+    if (known.length === 0) unpackedSeries.push(series);
     const row = packed([hour, count, missing, failed, avg, max, p95]);
     return known.length > 0 ? [[series, day, bytesOf(withHour(known, hour, row))]] : [];
   });
@@ -103,14 +101,14 @@ export function writeHours(sqlite: Sqlite, hour: number, tallies: readonly Tally
     days,
     'ON CONFLICT (series, day) DO UPDATE SET hours = excluded.hours',
   );
-  if (begun.length > 0) packDays(sqlite, begun, day - CATCH_UP_DAYS, day);
+  if (unpackedSeries.length > 0) packDays(sqlite, unpackedSeries, day - CATCH_UP_DAYS, day);
 }
 
-/** Puts an hour in its place, or in that of its older self. */
+/** Inserts an hour into a packed day, or replaces it there. */
 function withHour(day: Float64Array, hour: number, row: readonly number[]): Float64Array {
   let at = 0;
   while (at < day.length && (day[at] as number) < hour) at += FIELDS.length;
-  return joined(joined(day.subarray(0, at), row), day.subarray(day[at] === hour ? at + FIELDS.length : at));
+  return concat(concat(day.subarray(0, at), row), day.subarray(day[at] === hour ? at + FIELDS.length : at));
 }
 
 function packDays(sqlite: Sqlite, series: readonly number[], first: number, last: number): void {
@@ -132,8 +130,97 @@ function packDays(sqlite: Sqlite, series: readonly number[], first: number, last
 }
 
 /** A day that loses some of its hours is no longer packed. */
-export function forgetHoursBefore(sqlite: Sqlite, hour: number): void {
+export function deleteHoursBefore(sqlite: Sqlite, hour: number): void {
   const ofAll = 'WHERE series IN (SELECT id FROM _series)';
   sqlite.run(`DELETE FROM _hours ${ofAll} AND hour < ?`, hour);
   sqlite.run(`DELETE FROM _days ${ofAll} AND day < ?`, Math.ceil(hour / 24));
+}
+
+type PackedResult = [status: number, value: number | null, ratio: number | null];
+
+const RESULT_WIDTH = 3;
+const [WARN, FAIL, ERROR] = (['warn', 'fail', 'error'] as const).map((status) => STATUSES.indexOf(status));
+
+/**
+ * The results of one hour, for some series of a run. A run sums its hour up anew from all of them. So that many runs
+ * an hour stay cheap, _open_hours keeps each series' latest hour packed: a status, a value and a ratio for each result.
+ */
+export class OpenHour {
+  private readonly bySeries = new Map<number, Float64Array>();
+
+  constructor(
+    private readonly sqlite: Sqlite,
+    private readonly hour: number,
+  ) {}
+
+  /** Adds a result, and gives how many of its series came before it in the hour. */
+  add(series: number, result: PackedResult): number {
+    const earlier = this.bySeries.get(series) ?? this.read(series);
+    this.bySeries.set(series, concat(earlier, packed(result)));
+    return earlier.length / RESULT_WIDTH;
+  }
+
+  /** Writes the packed results, and the summaries of their hour. */
+  save(): void {
+    const all = [...this.bySeries];
+    this.sqlite.insertAll(
+      'REPLACE INTO _open_hours',
+      all.map(([series, results]) => [series, this.hour, bytesOf(results)]),
+    );
+    writeHours(
+      this.sqlite,
+      this.hour,
+      all.map(([series, results]) => summaryOf(series, results)),
+    );
+  }
+
+  private read(series: number): Float64Array {
+    const { sqlite, hour } = this;
+    const where = 'WHERE hour = ? AND series = ?';
+    const open = sqlite.bytes('results', `FROM _open_hours ${where}`, hour, series);
+    if (open.length > 0) return doublesIn(open);
+    const rows = sqlite.select<PackedResult>(
+      ['status', 'value', 'ratio'],
+      `FROM _results ${where}`,
+      hour,
+      series,
+    );
+    return new Float64Array(rows.flatMap(packed));
+  }
+}
+
+function summaryOf(series: number, results: Float64Array): HourSummary {
+  const values: number[] = [];
+  const ratios: number[] = [];
+  let [warned, failed] = [0, 0];
+  for (let at = 0; at < results.length; at += RESULT_WIDTH) {
+    const status = results[at];
+    const value = results[at + 1] as number;
+    const ratio = results[at + 2] as number;
+    if (status === WARN) warned += 1;
+    if (status === FAIL) failed += 1;
+    // The value of a result with an error may be incomplete.
+    if (status === ERROR || Number.isNaN(value)) continue;
+    values.push(value);
+    if (!Number.isNaN(ratio)) ratios.push(ratio);
+  }
+  const { length: count } = values;
+  const missing = results.length / RESULT_WIDTH - count;
+  return { series, count, missing, warned, failed, values: summarize(values), ratios: summarize(ratios) };
+}
+
+/** A blob holds doubles, with NaN for NULL. Every platform of the driver is little-endian. */
+const packed = (row: readonly (number | null)[]) => row.map((figure) => figure ?? Number.NaN);
+
+const bytesOf = ({ buffer, byteOffset, byteLength }: Float64Array): Buffer =>
+  Buffer.from(buffer, byteOffset, byteLength);
+
+const doublesIn = ({ buffer, byteOffset, byteLength }: Buffer): Float64Array =>
+  new Float64Array(buffer, byteOffset, Math.floor(byteLength / Float64Array.BYTES_PER_ELEMENT));
+
+function concat(first: Float64Array, second: ArrayLike<number>): Float64Array {
+  const both = new Float64Array(first.length + second.length);
+  both.set(first);
+  both.set(second, first.length);
+  return both;
 }

@@ -5,31 +5,30 @@ import { EMPTY_STATE, type SeriesKey, type State, type Store } from '../index.js
 import type { Sqlite } from './database.js';
 import { isBusy, storeFault } from './faults.js';
 import { readHours } from './hours.js';
-import { readExtent, readNote, readPoints } from './read.js';
+import { deleteBefore, readExtent, readNote, readPoints, writeRun } from './results.js';
 import { hourOf, MIGRATIONS } from './schema.js';
 import { readSeries, rowOf } from './series.js';
 import { readState, writeState } from './state.js';
-import { forgetBefore, writeRun } from './write.js';
 
 /** How long to wait for other processes. */
 const WAIT_MS = 30_000;
 
-/** Only a run that has a store pays for loading SQLite. */
+/** SQLite is loaded only by a run that has a store. */
 const load = () => import('./file.js');
 
 interface Options {
-  /** It stays open while other programs read the file, as that of `dmf serve` does. */
+  /** The store stays open while other programs read the file, as that of `dmf serve` does. */
   readonly isLongLived?: boolean;
   readonly migrations?: readonly string[];
 }
 
 /** The store in one file, which is opened on first use and made by the first write. */
 export class SqliteStore implements Store {
-  /** Absolute, so that the driver takes no name for a URL or for `:memory:`. */
+  /** The path is absolute, so that the driver takes no name for a URL or for `:memory:`. */
   private readonly file: string;
   private sqlite?: Sqlite;
-  private hasLog = false;
-  /** It holds until another connection writes, which changes SQLite's `data_version`. */
+  private isWalEnabled = false;
+  /** The cached state holds until another connection writes, which changes SQLite's `data_version`. */
   private cached?: { readonly version?: number; readonly state: State };
 
   constructor(
@@ -37,7 +36,7 @@ export class SqliteStore implements Store {
     private readonly options: Options = {},
   ) {
     this.file = resolve(path);
-    // SQLite takes about as long to load as a server does to let us in. A failure is told at the first use.
+    // SQLite takes about as long to load as a database takes to connect, so the two overlap. A failure shows at the first use.
     setImmediate(() => load().catch(() => {}));
   }
 
@@ -54,8 +53,9 @@ export class SqliteStore implements Store {
       writeState(sqlite, before, state);
       const { at = 0, retain } = state.newRuns.at(-1) ?? {};
       // A run that is dated in the future must not wipe the present.
-      const hasEnded = retain !== undefined && forgetBefore(sqlite, Math.min(at, Date.now()) - retain * 1000);
-      this.cached = hasEnded ? undefined : { ...this.cached, state: { ...state, newRuns: [] } };
+      const hasDeletedSeries =
+        retain !== undefined && deleteBefore(sqlite, Math.min(at, Date.now()) - retain * 1000);
+      this.cached = hasDeletedSeries ? undefined : { ...this.cached, state: { ...state, newRuns: [] } };
       return value;
     };
     return (await this.transaction('write', write, waitMs)) as Value;
@@ -87,7 +87,7 @@ export class SqliteStore implements Store {
   async close(): Promise<void> {
     const { sqlite } = this;
     this.sqlite = this.cached = undefined;
-    this.hasLog = false;
+    this.isWalEnabled = false;
     if (sqlite) (await load()).closeFile(sqlite, this.file);
   }
 
@@ -104,7 +104,7 @@ export class SqliteStore implements Store {
     });
   }
 
-  /** Undefined when there is no file to read. */
+  /** Retries while the file is locked. Gives undefined when there is no file to read. */
   private async transaction<Value>(
     purpose: 'read' | 'write',
     work: (sqlite: Sqlite) => Value,
@@ -125,7 +125,7 @@ export class SqliteStore implements Store {
   }
 
   private attempt<Value>(
-    { openFile, startLog, versionOf }: Awaited<ReturnType<typeof load>>,
+    { openFile, enableWal, versionOf }: Awaited<ReturnType<typeof load>>,
     purpose: 'read' | 'write',
     work: (sqlite: Sqlite) => Value,
   ): Value | undefined {
@@ -134,9 +134,9 @@ export class SqliteStore implements Store {
       return undefined;
     this.sqlite ??= openFile(this.file, migrations, purpose === 'write');
     const { sqlite } = this;
-    if (isLongLived && purpose === 'write' && !this.hasLog) {
-      startLog(sqlite, this.file);
-      this.hasLog = true;
+    if (isLongLived && purpose === 'write' && !this.isWalEnabled) {
+      enableWal(sqlite, this.file);
+      this.isWalEnabled = true;
     }
     return sqlite.transaction(purpose, () => {
       // A newer version may have upgraded the file since it was opened.

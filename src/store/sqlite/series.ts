@@ -1,4 +1,4 @@
-// An id knows a DuckDB file by its path from the working folder, so two projects that share a store can
+// An id names a DuckDB file by its path from the working folder, so two projects that share a store can
 // give two databases one id. The store tells them apart by the path from its own folder.
 import { relative, resolve } from 'node:path';
 import type { Series, SeriesKey } from '../index.js';
@@ -11,14 +11,14 @@ export interface Entry<Result = Observation> {
   readonly observation: Result;
 }
 
-/** Empty for a database that is no file. */
+/** The path of a DuckDB file from the store's folder. It is empty for any other database. */
 function fileOf(database: string, folder: string): string {
   const [, path] = /^duckdb:(?!:memory:$)(.+)/s.exec(database) ?? [];
   return path === undefined ? '' : relative(folder, path);
 }
 
 /** How a run in the working folder would describe a stored database. */
-export const describedFromHere = (database: string, file: string, folder: string): string =>
+export const databaseFromHere = (database: string, file: string, folder: string): string =>
   file === '' ? database : `duckdb:${relative('.', resolve(folder, file))}`;
 
 export const rowOf = (sqlite: Sqlite, { id, database }: SeriesKey): number | undefined =>
@@ -35,12 +35,12 @@ export function readSeries(sqlite: Sqlite): Series[] {
       kind,
       name,
       unit,
-      database: describedFromHere(database, file, sqlite.folder),
+      database: databaseFromHere(database, file, sqlite.folder),
     }));
 }
 
-/** Finds or adds each series. It goes by its latest name. */
-export function enter<Result extends Observation>(
+/** Finds or adds the row of each series, and updates its name. */
+export function upsertSeries<Result extends Observation>(
   sqlite: Sqlite,
   observations: readonly Result[],
 ): Entry<Result>[] {

@@ -4,7 +4,7 @@ import { changesOf, type Latest, type OutboxRow, type Silence, type State } from
 import type { Sqlite } from './database.js';
 import { unpackDetails } from './details.js';
 import { STATUSES } from './schema.js';
-import { describedFromHere, enter, rowOf } from './series.js';
+import { databaseFromHere, rowOf, upsertSeries } from './series.js';
 
 export function readState(sqlite: Sqlite): State {
   const alerts = sqlite.selectTexts<[string, string]>(['key', 'json'], 'FROM _alerts');
@@ -35,25 +35,25 @@ function readLatest(sqlite: Sqlite): [string, Latest][] {
     ['s.id', 's.file', 's.database', 'c.background'],
     'FROM _series s LEFT JOIN _current c ON c.series = s.id WHERE c.is_retired IS NOT 1',
   );
-  return rows.flatMap(([row, file, written, json]) => {
+  return rows.flatMap(([row, file, storedDatabase, json]) => {
     const { result, ...rest } = JSON.parse(json ?? '{}');
     const background = Object.keys(rest).length > 0 ? rest : undefined;
     const latest: Latest | undefined = result ?? fromHistory(sqlite, row);
     if (!latest) return [];
-    const database = describedFromHere(written, file, sqlite.folder);
-    const key = database === written ? latest.series : `${latest.series} ${file}`;
+    const database = databaseFromHere(storedDatabase, file, sqlite.folder);
+    const key = database === storedDatabase ? latest.series : `${latest.series} ${file}`;
     return [[key, { ...latest, database, background }]];
   });
 }
 
 type Text = string | null;
 type Figure = number | null;
-type Described = [string, Latest['kind'], string, Latest['unit'], Figure, Text];
-type Graded = [number, number, Figure, Text, Figure, Text, Text, Text, Text];
+type SeriesCells = [string, Latest['kind'], string, Latest['unit'], Figure, Text];
+type ResultCells = [number, number, Figure, Text, Figure, Text, Text, Text, Text];
 
 /** The latest result of an older row is the last in its history. */
 function fromHistory(sqlite: Sqlite, row: number): Latest | undefined {
-  const found = sqlite.row<[...Described, ...Graded]>(
+  const found = sqlite.row<[...SeriesCells, ...ResultCells]>(
     [
       's.key',
       's.kind',
@@ -81,8 +81,8 @@ function fromHistory(sqlite: Sqlite, row: number): Latest | undefined {
     row,
   );
   if (!found) return undefined;
-  const [series, kind, name, unit, since, watcher, ...graded] = found;
-  const [at, status, value, exact, ratio, message, thresholds, template, figures] = graded;
+  const [series, kind, name, unit, since, watcher, ...cells] = found;
+  const [at, status, value, exact, ratio, message, thresholds, template, figures] = cells;
   return {
     ...{ series, kind, name, database: '', unit, value, ratio, message, at, since },
     status: STATUSES[status] ?? 'error',
@@ -93,9 +93,9 @@ function fromHistory(sqlite: Sqlite, row: number): Latest | undefined {
   };
 }
 
-const OF_MESSAGE = "id = (SELECT id FROM _outbox WHERE json_extract(json, '$.message.id') = ?)";
+const BY_MESSAGE_ID = "id = (SELECT id FROM _outbox WHERE json_extract(json, '$.message.id') = ?)";
 
-/** Writes only what differs. */
+/** Writes only the rows that differ between two states. */
 export function writeState(sqlite: Sqlite, before: State, after: State): void {
   writeLatest(sqlite, before, after);
   for (const [key, value] of changesOf(before.alerts, after.alerts)) {
@@ -104,11 +104,11 @@ export function writeState(sqlite: Sqlite, before: State, after: State): void {
   }
   for (const [id, row] of changesOf(before.outbox, after.outbox)) {
     const cells = row ? [row.target, row.due, row.attempts, JSON.stringify(row.content)] : [];
-    if (!row) sqlite.run(`DELETE FROM _outbox WHERE ${OF_MESSAGE}`, id);
+    if (!row) sqlite.run(`DELETE FROM _outbox WHERE ${BY_MESSAGE_ID}`, id);
     else if (!before.outbox.has(id)) sqlite.run('INSERT INTO _outbox VALUES (NULL, ?, ?, ?, ?)', ...cells);
     else
       sqlite.run(
-        `UPDATE _outbox SET target = ?, due = ?, attempts = ?, json = ? WHERE ${OF_MESSAGE}`,
+        `UPDATE _outbox SET target = ?, due = ?, attempts = ?, json = ? WHERE ${BY_MESSAGE_ID}`,
         ...cells,
         id,
       );
@@ -126,7 +126,7 @@ function writeLatest(sqlite: Sqlite, before: State, after: State): void {
   const fresh = changes.flatMap(([, latest]) => latest ?? []);
   sqlite.insertAll(
     'REPLACE INTO _current',
-    enter(sqlite, fresh).map(({ series, observation: { background, ...result } }) => [
+    upsertSeries(sqlite, fresh).map(({ series, observation: { background, ...result } }) => [
       ...[series, result.at, STATUSES.indexOf(result.status), result.since ?? result.at],
       ...[JSON.stringify({ ...background, result }), result.watcher ?? null, 0],
     ]),
