@@ -14,13 +14,13 @@ const POLICY = [
   "form-action 'none'",
 ].join('; ');
 
-/** The page that asks its server. The policy is for a header: only there can it forbid framing. */
+/** The page that loads its data from the server. The policy is for a header: only there can it forbid framing. */
 export function livePage(): { html: string; contentSecurityPolicy: string } {
   const policy = `${POLICY}; connect-src 'self'`;
   return { html: documentOf(policy, ''), contentSecurityPolicy: `${policy}; frame-ancestors 'none'` };
 }
 
-/** The page that holds its data. With no `<` in it, no text can end its element. */
+/** The page that holds its data. The JSON has no `<`, so no text can end its element. */
 export function reportPage(snapshot: Snapshot): string {
   const json = JSON.stringify(snapshot).replaceAll('<', escapeUnit);
   return documentOf(POLICY, `<script type="application/json" id="snapshot">${json}</script>\n`);

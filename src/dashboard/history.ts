@@ -5,13 +5,13 @@ import type { Latest, Point, Series, Store } from '../store/index.js';
 import { ownResults } from '../store/latest.js';
 import { HOUR_MS } from '../store/summary.js';
 import { LEARNING_DAYS } from '../trend/window.js';
-import type { FindingView, Glance, Glances, ItemHistory } from './model.js';
+import type { FindingView, ItemHistory, TrendSummaries, TrendSummary } from './model.js';
 
 const DAY_MS = 24 * HOUR_MS;
 const LIVE_DAYS = 7;
 /** A week of results that are five minutes apart, and some to spare. */
 const MOST_LIVE_RESULTS = 2100;
-const GLANCE_PARTS = 42;
+const TREND_PARTS = 42;
 
 export const seriesOf = ({ series: id, database, kind, name, unit }: Latest): Series => ({
   id,
@@ -29,18 +29,18 @@ export async function historyOf(store: Store, id: string, now: number): Promise<
   return series && chartOf(store, series, await trendIn(store, series, window), window, MOST_LIVE_RESULTS);
 }
 
-/** The last week of every item, in brief. Other work gets its turn between two of them. */
-export async function glancesOf(store: Store, now: number): Promise<Glances> {
+/** Summarizes the last week of every item, and yields to the event loop between items. */
+export async function trendSummariesOf(store: Store, now: number): Promise<TrendSummaries> {
   const window = windowOf(LIVE_DAYS, now);
-  const glances: Record<string, Glance> = {};
+  const trends: Record<string, TrendSummary> = {};
   for (const series of ownResults(await store.state()).map(seriesOf)) {
-    glances[series.id] = glanceOf(await trendIn(store, series, window), window);
+    trends[series.id] = trendSummaryOf(await trendIn(store, series, window), window);
     await setImmediate();
   }
-  return glances;
+  return trends;
 }
 
-/** It starts on the hour, as the summaries do. */
+/** A window starts on the hour, as the summaries do. */
 export function windowOf(days: number, now: number): Window {
   return { since: new Date(Math.floor(now / HOUR_MS) * HOUR_MS - days * DAY_MS), now: new Date(now) };
 }
@@ -62,7 +62,12 @@ export async function chartOf(
   const isFew = trend.count + trend.missing <= mostResults;
   const points = isFew
     ? (await store.points(series, since, until)).map(pointOf)
-    : trend.hours.map(({ hour, avg, failed, missing }) => ({ at: hour, value: short(avg), failed, missing }));
+    : trend.hours.map(({ hour, avg, failed, missing }) => ({
+        at: hour,
+        value: rounded(avg),
+        failed,
+        missing,
+      }));
   const indexesOf = (mark: 'failed' | 'missing') =>
     trend[mark] > 0 ? points.flatMap((point, index) => (point[mark] ? index : [])) : [];
   return {
@@ -72,7 +77,7 @@ export async function chartOf(
     resolution: isFew ? 'result' : 'hour',
     times: points.map(({ at }) => Math.floor((at - since) / 1000)),
     values: points.map(({ value }) => value),
-    peaks: isFew ? undefined : trend.hours.map(({ max }) => short(max)),
+    peaks: isFew ? undefined : trend.hours.map(({ max }) => rounded(max)),
     failed: indexesOf('failed'),
     missing: indexesOf('missing'),
     isLearning: trend.isLearning,
@@ -80,20 +85,20 @@ export async function chartOf(
   };
 }
 
-/** The value beside an error is at best a part of the truth. */
+/** The value of a result with an error may be incomplete, so it is not drawn. */
 function pointOf({ at, status, value }: Point) {
   const missing = status === 'error' || value === null;
-  return { at, value: missing ? null : short(value), failed: status === 'fail', missing };
+  return { at, value: missing ? null : rounded(value), failed: status === 'fail', missing };
 }
 
-export function glanceOf(trend: Trend, { since, now }: Window): Glance {
-  const peaks: (number | null)[] = Array(GLANCE_PARTS).fill(null);
-  const length = (now.getTime() + 1 - since.getTime()) / GLANCE_PARTS;
+export function trendSummaryOf(trend: Trend, { since, now }: Window): TrendSummary {
+  const peaks: (number | null)[] = Array(TREND_PARTS).fill(null);
+  const length = (now.getTime() + 1 - since.getTime()) / TREND_PARTS;
   for (const { hour, max } of trend.hours) {
     const part = Math.floor((hour - since.getTime()) / length);
     if (max !== null) peaks[part] = Math.max(peaks[part] ?? max, max);
   }
-  return { peaks: peaks.map(short), findings: findingsOf(trend) };
+  return { peaks: peaks.map(rounded), findings: findingsOf(trend) };
 }
 
 function findingsOf({ findings, unit }: Trend): FindingView[] {
@@ -109,7 +114,7 @@ function findingsOf({ findings, unit }: Trend): FindingView[] {
   });
 }
 
-/** As many digits as a chart can show: the rest would be most of a report's size. */
-function short(value: number | null): number | null {
+/** Keeps as many digits as a chart can show: the rest would be most of a report's size. */
+function rounded(value: number | null): number | null {
   return value === null ? null : toFourDigits(value);
 }

@@ -1,5 +1,5 @@
 export { livePage, reportPage } from './document.js';
-export { glancesOf, historyOf } from './history.js';
+export { historyOf, trendSummariesOf } from './history.js';
 export type * from './model.js';
 export { overviewOf } from './overview.js';
 export { snapshotOf } from './snapshot.js';

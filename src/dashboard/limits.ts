@@ -16,15 +16,15 @@ export function limitsOf({ unit, details, background }: Observation): Limit[] {
   );
 }
 
-/** Every refresh asks for the same few. */
-const known = new Map<string, number[]>();
+/** The bounds by expression, as every refresh asks for the same few. */
+const cache = new Map<string, number[]>();
 
 function boundsIn(text: string): number[] {
-  // The form of every SLA, which is not worth setting up the parser for.
+  // Every SLA has this form, which is not worth setting up the parser for.
   const [, plain] = /^VALUE <=? (\d+)$/.exec(text) ?? [];
   if (plain) return [Number(plain)];
-  const bounds = known.get(text) ?? comparands(parseExpectation(text).expression).flatMap(constantOf);
-  known.set(text, bounds);
+  const bounds = cache.get(text) ?? comparands(parseExpectation(text).expression).flatMap(constantOf);
+  cache.set(text, bounds);
   return bounds;
 }
 

@@ -4,9 +4,9 @@ import type { Cell, ExpectationResult, Severity, Status } from '../core/report.j
 export interface Overview {
   readonly version: 1;
   readonly generatedAt: string;
-  /** Served by a running scheduler; else a report, written once. */
+  /** True when a running scheduler serves it, and false in a report. */
   readonly isLive: boolean;
-  /** The history was made up, for the demo. */
+  /** The history was generated, for the demo. */
   readonly isDemo: boolean;
   /** False when the scheduler has stalled or cannot store what it finds. `problems` says why. */
   readonly isHealthy: boolean;
@@ -41,13 +41,13 @@ export interface Item {
   /** The value beside what it was graded against, in words. */
   readonly verdict: string | null;
   readonly thresholds: string | null;
-  /** A pipeline's are in seconds. */
+  /** A pipeline's expectations are in seconds. */
   readonly expectations: readonly ExpectationResult[];
   /** The numbers that its expectations compare the value with, in its `unit`. */
   readonly limits: readonly Limit[];
   /** The cause. */
   readonly message: string | null;
-  /** A pipeline's hold its SLA and its three lags, by the names of `dmf pipelines --format json`. */
+  /** A pipeline's details hold its SLA and its three lags, by the names of `dmf pipelines --format json`. */
   readonly details: Readonly<Record<string, Cell>>;
   readonly sql: string | null;
   readonly place: string | null;
@@ -66,13 +66,14 @@ export interface Limit {
 
 export const WORST_FIRST = ['fail', 'error', 'overdue', 'warn', 'pass', 'measured'] as const;
 
-export type State = (typeof WORST_FIRST)[number];
+/** A status, or `overdue`. */
+export type ShownStatus = (typeof WORST_FIRST)[number];
 
-/** An old pass is no pass. */
-export const stateOf = ({ status, isOverdue }: Item): State =>
+/** An overdue item shows as overdue, unless it failed or could not be measured. */
+export const shownStatusOf = ({ status, isOverdue }: Item): ShownStatus =>
   isOverdue && status !== 'fail' && status !== 'error' ? 'overdue' : status;
 
-export const isInTrouble = (item: Item) => !['pass', 'measured'].includes(stateOf(item));
+export const isInTrouble = (item: Item) => !['pass', 'measured'].includes(shownStatusOf(item));
 
 export interface SilenceView {
   readonly pattern: string;
@@ -103,7 +104,7 @@ export interface ItemHistory {
   readonly resolution: 'result' | 'hour';
   /** Whole seconds after `since`. */
   readonly times: readonly number[];
-  /** An hour's is its average. Null where it was NULL, or could not be measured. */
+  /** An hour's value is its average. Null where it was NULL, or could not be measured. */
   readonly values: readonly (number | null)[];
   /** Each hour's maximum. */
   readonly peaks?: readonly (number | null)[];
@@ -124,9 +125,9 @@ export interface FindingView {
 }
 
 /** What `/api/trends` gives: by id, as much of a history as a row shows. */
-export type Glances = Readonly<Record<string, Glance>>;
+export type TrendSummaries = Readonly<Record<string, TrendSummary>>;
 
-export interface Glance {
+export interface TrendSummary {
   /** The maximum of each of the window's equal parts. */
   readonly peaks: readonly (number | null)[];
   readonly findings: readonly FindingView[];
@@ -135,6 +136,7 @@ export interface Glance {
 /** All that a report's file holds. */
 export interface Snapshot {
   readonly overview: Overview;
-  readonly glances: Glances;
+  /** The trends, under the key that reports have always had. */
+  readonly glances: TrendSummaries;
   readonly histories: Readonly<Record<string, ItemHistory>>;
 }

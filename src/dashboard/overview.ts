@@ -4,9 +4,9 @@ import { glob } from '../core/glob.js';
 import type { Latest, Silence } from '../store/index.js';
 import { shown } from '../store/latest.js';
 import { limitsOf } from './limits.js';
-import { type Item, type Overview, type SilenceView, stateOf, WORST_FIRST } from './model.js';
+import { type Item, type Overview, type SilenceView, shownStatusOf, WORST_FIRST } from './model.js';
 
-export type Current = Latest & { readonly isOverdue: boolean };
+export type ItemResult = Latest & { readonly isOverdue: boolean };
 
 /** What only a running scheduler knows. */
 export type Health = Pick<Overview, 'isLive' | 'isDemo' | 'isHealthy' | 'problems' | 'jobs' | 'queuedAlerts'>;
@@ -14,7 +14,7 @@ export type Health = Pick<Overview, 'isLive' | 'isDemo' | 'isHealthy' | 'problem
 const iso = (time: number) => new Date(time).toISOString();
 
 export function overviewOf(
-  results: readonly Current[],
+  results: readonly ItemResult[],
   routes: readonly Route[],
   silences: readonly Silence[],
   health: Health,
@@ -35,7 +35,7 @@ export function overviewOf(
     ),
   );
   const summary = { fail: 0, error: 0, overdue: 0, warn: 0, pass: 0, measured: 0 };
-  for (const item of items) summary[stateOf(item)] += 1;
+  for (const item of items) summary[shownStatusOf(item)] += 1;
   return {
     version: 1,
     generatedAt: iso(now),
@@ -46,7 +46,11 @@ export function overviewOf(
   };
 }
 
-function itemOf(result: Current, { tier, owner }: Pick<Item, 'tier' | 'owner'>, silence?: SilenceView): Item {
+function itemOf(
+  result: ItemResult,
+  { tier, owner }: Pick<Item, 'tier' | 'owner'>,
+  silence?: SilenceView,
+): Item {
   const { series, kind, name, database, status, value, exactValue, unit, ratio, message, details } = result;
   const {
     verdict = null,
@@ -74,7 +78,7 @@ const tierRank = ({ tier }: Item) => (tier ? TIERS.indexOf(tier) : TIERS.length)
 
 function worstFirst(one: Item, other: Item): number {
   return (
-    WORST_FIRST.indexOf(stateOf(one)) - WORST_FIRST.indexOf(stateOf(other)) ||
+    WORST_FIRST.indexOf(shownStatusOf(one)) - WORST_FIRST.indexOf(shownStatusOf(other)) ||
     tierRank(one) - tierRank(other) ||
     ratioOf(other) - ratioOf(one) ||
     Number(one.name > other.name) - Number(one.name < other.name)

@@ -1,11 +1,11 @@
 import type { Route } from '../config/routes.js';
 import { count } from '../report/words.js';
 import { type Store, silencesAt } from '../store/index.js';
-import { chartOf, glanceOf, seriesOf, trendIn, windowOf } from './history.js';
-import type { Glance, ItemHistory, Snapshot } from './model.js';
-import { type Current, overviewOf } from './overview.js';
+import { chartOf, seriesOf, trendIn, trendSummaryOf, windowOf } from './history.js';
+import type { ItemHistory, Snapshot, TrendSummary } from './model.js';
+import { type ItemResult, overviewOf } from './overview.js';
 
-/** A file holds every item's chart, so it turns to hourly summaries early. */
+/** A report holds every item's chart, so it turns to hourly summaries early. */
 const MOST_RESULTS = 200;
 
 /** All that a report shows, from the store alone. */
@@ -17,15 +17,15 @@ export async function snapshotOf(
 ): Promise<Snapshot> {
   const window = windowOf(days, now);
   const state = await store.state();
-  const glances: Record<string, Glance> = {};
+  const trends: Record<string, TrendSummary> = {};
   const histories: Record<string, ItemHistory> = {};
-  const results: Current[] = [];
+  const results: ItemResult[] = [];
   for (const [key, latest] of state.latest) {
     const series = seriesOf(latest);
     const trend = await trendIn(store, series, window);
-    // DuckDB files of one name in two folders share an id. It means the one in the working folder.
+    // DuckDB files of one name in two folders share an id. The id means the one in the working folder.
     if (key === series.id || !(series.id in histories)) {
-      glances[series.id] = glanceOf(trend, window);
+      trends[series.id] = trendSummaryOf(trend, window);
       histories[series.id] = await chartOf(store, series, trend, window, MOST_RESULTS);
     }
     results.push({ ...latest, isOverdue: latest.at <= now && trend.stoppedAt !== undefined });
@@ -35,5 +35,9 @@ export async function snapshotOf(
   const problems =
     later === 0 ? [] : [`The status of ${count(later, 'item')} was measured after the time of this report.`];
   const health = { isLive: false, isDemo: false, isHealthy: true, problems, jobs: [] };
-  return { overview: overviewOf(results, routes, silencesAt(state, now), health, now), glances, histories };
+  return {
+    overview: overviewOf(results, routes, silencesAt(state, now), health, now),
+    glances: trends,
+    histories,
+  };
 }

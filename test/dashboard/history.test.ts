@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { glancesOf, historyOf } from '../../src/dashboard/index.js';
+import { historyOf, trendSummariesOf } from '../../src/dashboard/index.js';
 import { columnsOf } from '../../src/dashboard/page/columns.js';
 import { HOUR, lag, recordRun, storeAt } from '../store/support.js';
 import { MINUTE, NOW, overviewWith, pipeline } from './support.js';
@@ -59,9 +59,9 @@ describe('the history of an item', () => {
       { kind: 'step', since: '2026-10-18T12:00:00.000Z', usualCause: expect.stringContaining('deploy') },
     ];
     expect((await historyOf(store, 'id-orders', NOW)).findings).toMatchObject(findings);
-    const glance = (await glancesOf(store, NOW))['id-orders'];
-    expect(glance.findings).toMatchObject(findings);
-    expect([glance.peaks[0], glance.peaks.at(-1)]).toEqual([10.4, 30.4]);
+    const trend = (await trendSummariesOf(store, NOW))['id-orders'];
+    expect(trend.findings).toMatchObject(findings);
+    expect([trend.peaks[0], trend.peaks.at(-1)]).toEqual([10.4, 30.4]);
   });
 
   test('is drawn with no line across a time when nothing was measured', () => {

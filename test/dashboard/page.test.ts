@@ -135,7 +135,7 @@ describe.skipIf(!CHROMIUM)('the live page', () => {
     answers.status = answer;
     await page.clock.runFor(16_000);
     await expectText(page, 'h1', 'No contact with dmf serve');
-    await expectText(page, '.verdict p', /What follows is \d+s old. Last known: All 2 OK/);
+    await expectText(page, '.headline p', /What follows is \d+s old. Last known: All 2 OK/);
     expect(await hasGreen(page)).toBe(false);
 
     answers.status = overviewWith(FIVE);
@@ -237,11 +237,13 @@ describe.skipIf(!CHROMIUM)('the live page', () => {
           .map((part) => (part <= 0.04045 ? part / 12.92 : ((part + 0.055) / 1.055) ** 2.4));
         return 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05;
       }
-      for (const paper of [await luminance('ground'), await luminance('surface')]) {
-        expect(paper > 0.5).toBe(colorScheme === 'light');
+      for (const background of [await luminance('background'), await luminance('surface')]) {
+        expect(background > 0.5).toBe(colorScheme === 'light');
         for (const name of ['text', 'muted', 'accent', 'fail', 'error', 'overdue', 'warn', 'pass']) {
-          const ink = await luminance(name);
-          expect(Math.max(ink / paper, paper / ink), name).toBeGreaterThanOrEqual(4.5);
+          const foreground = await luminance(name);
+          expect(Math.max(foreground / background, background / foreground), name).toBeGreaterThanOrEqual(
+            4.5,
+          );
         }
       }
     },

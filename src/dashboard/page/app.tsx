@@ -1,49 +1,49 @@
 import { useEffect, useLayoutEffect, useMemo, useState } from 'preact/hooks';
-import { Board } from './board.js';
-import type { Feed, Reading } from './feed.js';
+import { headlineOf } from './headline.js';
 import { Icon } from './icon.js';
+import { List } from './list.js';
+import type { Loader, PageData } from './loader.js';
 import { Jobs, Notices } from './monitor.js';
 import { Tiers } from './tiers.js';
-import { verdictOf } from './verdict.js';
-import { fullTimeText, span } from './words.js';
+import { durationText, fullTimeText } from './words.js';
 
-export function App({ feed }: { feed: Feed }) {
-  const [reading, setReading] = useState<Reading>({});
+export function App({ loader }: { loader: Loader }) {
+  const [data, setData] = useState<PageData>({});
   const [, tick] = useState(0);
-  useLayoutEffect(() => feed.watch((change) => setReading((last) => ({ ...last, ...change }))), [feed]);
+  useLayoutEffect(() => loader.watch((change) => setData((last) => ({ ...last, ...change }))), [loader]);
   useEffect(() => void setInterval(() => tick(Date.now()), 1000), []);
 
-  const { overview, glances } = reading;
-  const age = reading.age?.() ?? 0;
-  const { tone, title, detail, isInDoubt } = verdictOf(reading, age);
+  const { overview, trends } = data;
+  const age = data.age?.() ?? 0;
+  const { status, title, detail, isStale } = headlineOf(data, age);
   useEffect(() => {
     document.title = `${title} · dmf`;
   }, [title]);
 
-  // The clock ticks every second, and these are too large to be drawn again each time.
+  // The clock ticks every second, and the tiers and the list are too large to be drawn again each time.
   const tiers = useMemo(() => overview && <Tiers items={overview.items} />, [overview]);
-  const board = useMemo(
-    () => overview && <Board overview={overview} glances={glances} feed={feed} />,
-    [overview, glances, feed],
+  const list = useMemo(
+    () => overview && <List overview={overview} trends={trends} loader={loader} />,
+    [overview, trends, loader],
   );
 
   return (
-    <div class={isInDoubt ? 'page in-doubt' : 'page'}>
-      <header class="masthead">
+    <div class={isStale ? 'page stale' : 'page'}>
+      <header class="page-header">
         <span class="brand">dmf</span>
         {overview?.isDemo && <strong class="demo">Demo: generated data</strong>}
         {overview && (
           <p class="age">
             {overview.isLive ? 'Updated ' : `Report of ${fullTimeText(overview.generatedAt)}`}
-            {overview.isLive ? `${span(age)} ago` : age >= 0 && ` · ${span(age)} old`}
+            {overview.isLive ? `${durationText(age)} ago` : age >= 0 && ` · ${durationText(age)} old`}
           </p>
         )}
       </header>
       <main>
-        <section class={`headline ${tone}`}>
-          <div class="verdict">
+        <section class={`headline ${status}`}>
+          <div class="headline-text">
             <h1 aria-live="polite">
-              <Icon state={tone} />
+              <Icon status={status} />
               {title}
             </h1>
             {detail && <p>{detail}</p>}
@@ -51,7 +51,7 @@ export function App({ feed }: { feed: Feed }) {
           {tiers}
         </section>
         {overview && <Notices overview={overview} />}
-        {board}
+        {list}
         {overview && <Jobs overview={overview} />}
       </main>
     </div>

@@ -2,8 +2,8 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import Plot from 'uplot';
 import type { Item, ItemHistory } from '../model.js';
 import { columnsOf } from './columns.js';
-import { drawMarks, FONT, ink } from './marks.js';
-import { amount, clockText, dayText, SECONDS_OF, timeText } from './words.js';
+import { colourOf, drawMarks, FONT } from './marks.js';
+import { clockText, dayText, quantityText, SECONDS_OF, timeText } from './words.js';
 
 interface Props extends Pick<Item, 'unit' | 'limits'> {
   readonly history: ItemHistory;
@@ -59,18 +59,18 @@ function optionsOf(
   const seconds = SECONDS_OF[unit ?? ''];
   const axis = {
     font: FONT,
-    stroke: ink('muted'),
+    stroke: colourOf('muted'),
     ticks: { show: false },
-    grid: { stroke: ink('line'), width: 1 },
+    grid: { stroke: colourOf('line'), width: 1 },
   };
   const line = (label: string, colour: string, width: number): Plot.Series => ({
     label,
     width,
-    stroke: ink(colour),
+    stroke: colourOf(colour),
     points: { show: false },
-    value: (_, value, __, index) => (index === null ? '–' : amount(value, unit)),
+    value: (_, value, __, index) => (index === null ? '–' : quantityText(value, unit)),
   });
-  // A young series would be a speck on a week's axis.
+  // The axis starts at the first result, as a new series would be too narrow to read on a week's axis.
   const [first, last] = [
     Date.parse(history.since) / 1000 + (history.times[0] ?? 0),
     Date.parse(history.until) / 1000,
@@ -95,7 +95,7 @@ function optionsOf(
       {
         ...axis,
         size: (_, texts) => 16 + 7 * Math.max(3, ...(texts ?? []).map(({ length }) => length)),
-        values: (_, values) => values.map((value) => amount(value, unit)),
+        values: (_, values) => values.map((value) => quantityText(value, unit)),
         ...(seconds && { incrs: STEPS.map((step) => step / seconds) }),
       },
     ],

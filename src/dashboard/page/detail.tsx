@@ -1,9 +1,9 @@
 import type { Item } from '../model.js';
-import type { Feed } from './feed.js';
 import { History } from './history.js';
+import type { Loader } from './loader.js';
 import { silenceText } from './monitor.js';
 import { valueText } from './row.js';
-import { amount, fullTimeText, paragraphs, printable } from './words.js';
+import { fullTimeText, multilineText, printable, quantityText } from './words.js';
 
 const PIPELINE_LAGS = {
   wallClockLagMinutes: 'Wall-clock lag',
@@ -13,11 +13,11 @@ const PIPELINE_LAGS = {
 
 type Fact = [name: string, text: string | null | undefined];
 
-export function Detail({ item, feed }: { item: Item; feed: Feed }) {
+export function Detail({ item, loader }: { item: Item; loader: Loader }) {
   return (
     <div class="detail">
-      {item.message && <p class="message">{paragraphs(item.message)}</p>}
-      <History item={item} feed={feed} />
+      {item.message && <p class="message">{multilineText(item.message)}</p>}
+      <History item={item} loader={loader} />
       <dl>
         {factsOf(item).map(
           ([name, text]) =>
@@ -32,7 +32,7 @@ export function Detail({ item, feed }: { item: Item; feed: Feed }) {
       {item.sql && (
         <figure class="sql">
           <figcaption>SQL</figcaption>
-          <pre>{paragraphs(item.sql)}</pre>
+          <pre>{multilineText(item.sql)}</pre>
         </figure>
       )}
     </div>
@@ -59,7 +59,7 @@ function factsOf(item: Item): Fact[] {
 function pipelineFacts({ details }: Item): Fact[] {
   const lags = Object.entries(PIPELINE_LAGS).map(([key, name]): Fact => {
     const lag = details[key];
-    return [name, typeof lag === 'number' ? amount(lag, 'minutes') : null];
+    return [name, typeof lag === 'number' ? quantityText(lag, 'minutes') : null];
   });
   return [
     ...lags,

@@ -1,34 +1,34 @@
 import { useEffect, useRef } from 'preact/hooks';
 import { type Item, type Overview, WORST_FIRST } from '../model.js';
 import { Icon } from './icon.js';
-import { type Change, FACETS, type Facet } from './view.js';
-import { printable, STATE_NAMES } from './words.js';
+import { type EditView, FILTERS, type Filter } from './view.js';
+import { printable, STATUS_NAMES } from './words.js';
 
 interface Props {
   readonly view: URLSearchParams;
-  readonly change: Change;
+  readonly change: EditView;
 }
 
 export function Filters({ overview: { items, summary }, view, change }: Props & { overview: Overview }) {
-  const status = view.get('status');
+  const picked = view.get('status');
   return (
     <search class="filters">
       <fieldset aria-label="Status">
-        {WORST_FIRST.filter((state) => summary[state] > 0 || state === status).map((state) => (
+        {WORST_FIRST.filter((status) => summary[status] > 0 || status === picked).map((status) => (
           <button
-            key={state}
+            key={status}
             type="button"
-            aria-pressed={state === status}
-            onClick={() => change((edited) => edited.set('status', state === status ? '' : state))}
+            aria-pressed={status === picked}
+            onClick={() => change((edited) => edited.set('status', status === picked ? '' : status))}
           >
-            <Icon state={state} />
-            {STATE_NAMES[state]} <b>{summary[state]}</b>
+            <Icon status={status} />
+            {STATUS_NAMES[status]} <b>{summary[status]}</b>
           </button>
         ))}
       </fieldset>
       <Search view={view} change={change} />
-      {(['tier', 'kind', 'owner'] as const).map((facet) => (
-        <Choice key={facet} facet={facet} items={items} view={view} change={change} />
+      {(['tier', 'kind', 'owner'] as const).map((filter) => (
+        <Select key={filter} filter={filter} items={items} view={view} change={change} />
       ))}
     </search>
   );
@@ -59,17 +59,17 @@ function Search({ view, change }: Props) {
   );
 }
 
-function Choice({ facet, items, view, change }: Props & { facet: Facet; items: readonly Item[] }) {
-  const picked = view.get(facet) ?? '';
+function Select({ filter, items, view, change }: Props & { filter: Filter; items: readonly Item[] }) {
+  const picked = view.get(filter) ?? '';
   // A link may name what no item has any more, and the viewer has to see why the list is empty.
-  const values = [...new Set([...items.map(FACETS[facet]), picked])].filter(Boolean).sort();
+  const values = [...new Set([...items.map(FILTERS[filter]), picked])].filter(Boolean).sort();
   return (
     <select
-      aria-label={`Filter by ${facet}`}
+      aria-label={`Filter by ${filter}`}
       value={picked}
-      onChange={({ currentTarget }) => change((edited) => edited.set(facet, currentTarget.value))}
+      onChange={({ currentTarget }) => change((edited) => edited.set(filter, currentTarget.value))}
     >
-      <option value="">Any {facet}</option>
+      <option value="">Any {filter}</option>
       {values.map((value) => (
         <option key={value} value={value}>
           {printable(value)}

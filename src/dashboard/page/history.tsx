@@ -1,21 +1,21 @@
 import { useEffect, useState } from 'preact/hooks';
 import type { Item, ItemHistory } from '../model.js';
 import { Chart } from './chart.js';
-import type { Feed } from './feed.js';
-import { Figures } from './figures.js';
-import { amount, count, dayText, findingText, timeText } from './words.js';
+import type { Loader } from './loader.js';
+import { Table } from './table.js';
+import { count, dayText, findingText, quantityText, timeText } from './words.js';
 
 const RETRY_MS = 5000;
 
-export function History({ item, feed }: { item: Item; feed: Feed }) {
+export function History({ item, loader }: { item: Item; loader: Loader }) {
   const [history, setHistory] = useState<ItemHistory>();
   const [note, setNote] = useState('Loading its history…');
-  // Each new result loads it again.
+  // The history is loaded again for each new result.
   useEffect(() => {
     let isWanted = true;
     async function load() {
       try {
-        const loaded = await feed.history(item.id);
+        const loaded = await loader.history(item.id);
         if (!isWanted) return;
         setHistory(loaded);
         setNote('');
@@ -29,7 +29,7 @@ export function History({ item, feed }: { item: Item; feed: Feed }) {
     return () => {
       isWanted = false;
     };
-  }, [feed, item.id, item.measuredAt]);
+  }, [loader, item.id, item.measuredAt]);
 
   return (
     <div class="history">
@@ -67,7 +67,7 @@ function Loaded({ item, history }: { item: Item; history: ItemHistory }) {
 function rangeOf({ values, peaks = values }: ItemHistory, indexes: readonly number[], unit: Item['unit']) {
   const [lows, highs] = [values, peaks].map((list) => indexes.flatMap((index) => list[index] ?? []));
   if (!lows?.length || !highs?.length) return undefined;
-  return { low: amount(Math.min(...lows), unit), high: amount(Math.max(...highs), unit) };
+  return { low: quantityText(Math.min(...lows), unit), high: quantityText(Math.max(...highs), unit) };
 }
 
 function summaryOf(history: ItemHistory, unit: Item['unit']): string {
@@ -105,7 +105,7 @@ function Days({ history, unit }: { history: ItemHistory; unit: Item['unit'] }) {
   return (
     <details>
       <summary>Figures by day</summary>
-      <Figures names={names}>
+      <Table names={names}>
         {[...days].map(([day, indexes]) => {
           const range = rangeOf(history, indexes, unit);
           const among = (marked: Set<number>) => indexes.filter((index) => marked.has(index)).length;
@@ -120,7 +120,7 @@ function Days({ history, unit }: { history: ItemHistory; unit: Item['unit'] }) {
             </tr>
           );
         })}
-      </Figures>
+      </Table>
     </details>
   );
 }

@@ -1,9 +1,9 @@
-import type { State } from '../model.js';
+import type { ShownStatus } from '../model.js';
 
 const DISC = 'M8 .5a7.5 7.5 0 1 0 0 15a7.5 7.5 0 0 0 0-15z';
 
-/** An outline and the sign on it. No two states differ by colour alone. */
-const SHAPES: Record<State, [string, string]> = {
+/** An outline and the sign on it. No two statuses differ by colour alone. */
+const SHAPES: Record<ShownStatus, [string, string]> = {
   fail: ['M5 .5h6L15.5 5v6L11 15.5H5L.5 11V5z', 'M5.5 5.5l5 5m0-5l-5 5'],
   error: [
     'M2.5 1h11Q15 1 15 2.5v11q0 1.5-1.5 1.5h-11Q1 15 1 13.5v-11Q1 1 2.5 1z',
@@ -15,10 +15,10 @@ const SHAPES: Record<State, [string, string]> = {
   measured: [DISC, 'M5 8h6'],
 };
 
-export function Icon({ state }: { state: State }) {
-  const [outline, sign] = SHAPES[state];
+export function Icon({ status }: { status: ShownStatus }) {
+  const [outline, sign] = SHAPES[status];
   return (
-    <svg class={`icon ${state}`} viewBox="0 0 16 16" aria-hidden="true">
+    <svg class={`icon ${status}`} viewBox="0 0 16 16" aria-hidden="true">
       <path d={outline} />
       <path class="sign" d={sign} />
     </svg>

@@ -1,8 +1,8 @@
 import { render } from 'preact';
 import { App } from './app.js';
-import { embeddedFeed, liveFeed } from './feed.js';
+import { liveLoader, reportLoader } from './loader.js';
 
 const embedded = document.getElementById('snapshot')?.textContent;
 const root = document.getElementById('app') ?? document.body;
 
-render(<App feed={embedded ? embeddedFeed(JSON.parse(embedded)) : liveFeed} />, root);
+render(<App loader={embedded ? reportLoader(JSON.parse(embedded)) : liveLoader} />, root);

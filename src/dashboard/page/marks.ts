@@ -1,7 +1,7 @@
 // What a chart shows beside its lines.
 import type Plot from 'uplot';
 import type { Item, ItemHistory } from '../model.js';
-import { amount } from './words.js';
+import { quantityText } from './words.js';
 
 export const FONT = `11px ${getComputedStyle(document.body).fontFamily}`;
 
@@ -11,7 +11,7 @@ const LIMITS = {
 };
 
 /** A colour of the style sheet, read at each drawing, as the scheme may have changed. */
-export const ink = (name: string) => () => getComputedStyle(document.body).getPropertyValue(`--${name}`);
+export const colourOf = (name: string) => () => getComputedStyle(document.body).getPropertyValue(`--${name}`);
 
 export function drawMarks(
   plot: Plot,
@@ -19,37 +19,37 @@ export function drawMarks(
   limits: Item['limits'],
   unit: Item['unit'],
 ): void {
-  const { ctx: pen, bbox } = plot;
+  const { ctx: canvas, bbox } = plot;
   const [width, height] = [bbox.width / devicePixelRatio, bbox.height / devicePixelRatio];
   const xOf = (index: number) =>
     plot.valToPos(Date.parse(history.since) / 1000 + (history.times[index] ?? 0), 'x');
   const yOf = (value: number) => plot.valToPos(value, 'y');
 
   function use(colour: string, dashes: number[] = []) {
-    pen.strokeStyle = pen.fillStyle = ink(colour)();
-    pen.setLineDash(dashes);
+    canvas.strokeStyle = canvas.fillStyle = colourOf(colour)();
+    canvas.setLineDash(dashes);
   }
   function line(x1: number, y1: number, x2: number, y2: number) {
-    pen.stroke(new Path2D(`M${x1} ${y1}L${x2} ${y2}`));
+    canvas.stroke(new Path2D(`M${x1} ${y1}L${x2} ${y2}`));
   }
   function dot(x: number, y: number, radius: number) {
-    pen.beginPath();
-    pen.arc(x, y, radius, 0, 2 * Math.PI);
-    pen.fill();
+    canvas.beginPath();
+    canvas.arc(x, y, radius, 0, 2 * Math.PI);
+    canvas.fill();
   }
   function label(text: string, x: number, y: number) {
-    pen.save();
-    pen.setLineDash([]);
-    Object.assign(pen, { strokeStyle: ink('surface')(), lineWidth: 4, lineJoin: 'round' });
-    pen.strokeText(text, x, y);
-    pen.fillText(text, x, y);
-    pen.restore();
+    canvas.save();
+    canvas.setLineDash([]);
+    Object.assign(canvas, { strokeStyle: colourOf('surface')(), lineWidth: 4, lineJoin: 'round' });
+    canvas.strokeText(text, x, y);
+    canvas.fillText(text, x, y);
+    canvas.restore();
   }
 
-  pen.save();
-  pen.translate(bbox.left, bbox.top);
-  pen.scale(devicePixelRatio, devicePixelRatio);
-  Object.assign(pen, { font: FONT, lineWidth: 1, textAlign: 'left', textBaseline: 'bottom' });
+  canvas.save();
+  canvas.translate(bbox.left, bbox.top);
+  canvas.scale(devicePixelRatio, devicePixelRatio);
+  Object.assign(canvas, { font: FONT, lineWidth: 1, textAlign: 'left', textBaseline: 'bottom' });
 
   // A point with no neighbour has no line to show it.
   use('accent');
@@ -79,20 +79,20 @@ export function drawMarks(
   // Labels that would overlap stand side by side.
   let [left, lastY] = [4, Number.NaN];
   for (const { severity, value } of limits) {
-    const [y, text] = [yOf(value), `${LIMITS[severity].name} ${amount(value, unit)}`];
+    const [y, text] = [yOf(value), `${LIMITS[severity].name} ${quantityText(value, unit)}`];
     use(LIMITS[severity].colour);
     if (!(Math.abs(y - lastY) < 14)) left = 4;
     label(text, left, y - 2);
-    [left, lastY] = [left + pen.measureText(text).width + 10, y];
+    [left, lastY] = [left + canvas.measureText(text).width + 10, y];
   }
 
   use('text', [2, 3]);
-  pen.textAlign = 'right';
+  canvas.textAlign = 'right';
   for (const { kind, since } of history.findings) {
     const x = plot.valToPos(Date.parse(since) / 1000, 'x');
     if (x < 30) continue;
     line(x, 0, x, height);
     label(kind, x - 4, 8);
   }
-  pen.restore();
+  canvas.restore();
 }

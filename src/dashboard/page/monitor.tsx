@@ -1,8 +1,8 @@
-// What concerns the monitor itself.
+// The monitor's own problems, silences and jobs.
 import type { JobView, Overview, SilenceView } from '../model.js';
-import { Figures } from './figures.js';
 import { Icon } from './icon.js';
-import { count, paragraphs, printable, span, timeText } from './words.js';
+import { Table } from './table.js';
+import { count, durationText, multilineText, printable, timeText } from './words.js';
 
 export function silenceText({ until, reason }: SilenceView): string {
   return `until ${timeText(until)}${reason ? `: ${printable(reason)}` : ''}`;
@@ -15,7 +15,7 @@ export function Notices({ overview: { problems, silences } }: { overview: Overvi
       {problems.map((problem) => (
         <li key={problem} class="problem warn">
           <b>Problem</b>
-          <span>{paragraphs(problem)}</span>
+          <span>{multilineText(problem)}</span>
         </li>
       ))}
       {silences.map((silence) => (
@@ -40,28 +40,28 @@ export function Jobs({ overview: { jobs, generatedAt } }: { overview: Overview }
         Scheduler: {count(jobs.length, 'job')}
         {stalled > 0 && `, ${stalled} stalled`}
       </summary>
-      <Figures names={['Job', 'Schedule', 'Last ended', 'Took', 'Next']}>
+      <Table names={['Job', 'Schedule', 'Last ended', 'Took', 'Next']}>
         {jobs.map((job) => (
           <Job key={job.name + job.schedule} job={job} now={Date.parse(generatedAt)} />
         ))}
-      </Figures>
+      </Table>
     </details>
   );
 }
 
 function Job({ job, now }: { job: JobView; now: number }) {
   const { name, schedule, isRunning, isStalled, lastEndedAt, lastDuration, nextAt } = job;
-  const next = isRunning ? 'running' : nextAt ? `in ${span(Date.parse(nextAt) - now)}` : '–';
+  const next = isRunning ? 'running' : nextAt ? `in ${durationText(Date.parse(nextAt) - now)}` : '–';
   return (
     <tr>
       <th scope="row">{printable(name)}</th>
       <td>{printable(schedule)}</td>
-      <td>{lastEndedAt ? `${span(now - Date.parse(lastEndedAt))} ago` : 'not yet'}</td>
+      <td>{lastEndedAt ? `${durationText(now - Date.parse(lastEndedAt))} ago` : 'not yet'}</td>
       <td>{lastDuration === null ? '–' : `${lastDuration.toFixed(1)}s`}</td>
       <td>
         {isStalled ? (
           <b>
-            <Icon state="error" /> stalled
+            <Icon status="error" /> stalled
           </b>
         ) : (
           next

@@ -1,4 +1,4 @@
-// The small plots of a row. Each stands beside its figures in words.
+// The small plots of a row. The row also gives their figures as text.
 import type { Item } from '../model.js';
 
 /** 1× is in the middle. Beyond it the scale tightens, so that any ratio fits and the worse is still the longer. */
@@ -11,17 +11,17 @@ export function slaOf({ kind, limits }: Item): number | undefined {
   return kind === 'check' ? undefined : limits.at(kind === 'pipeline' ? 0 : -1)?.value;
 }
 
-/** Beside an error a ratio is only a part of the truth, and a lag that is NULL has no bound. */
+/** The ratio of a result with an error may be incomplete, and a lag that is NULL has no bound. */
 export function plottedRatio({ kind, status, ratio, value }: Item): number | null {
   if (kind === 'check' || status === 'error') return null;
   return value === null && status === 'fail' ? Number.POSITIVE_INFINITY : ratio;
 }
 
-export function Gauge({ item, ratio }: { item: Item; ratio: number }) {
+export function RatioBar({ item, ratio }: { item: Item; ratio: number }) {
   const sla = slaOf(item);
   const marks = sla ? item.limits : [];
   return (
-    <svg class="gauge" aria-hidden="true">
+    <svg class="ratio-bar" aria-hidden="true">
       <rect class="track" y="5" width="100%" height="6" rx="3" />
       <rect class="bar" y="5" width={positionOf(ratio)} height="6" rx="3" />
       {marks.map(({ severity, value }) => {
@@ -33,7 +33,7 @@ export function Gauge({ item, ratio }: { item: Item; ratio: number }) {
   );
 }
 
-/** It reaches from zero to the SLA at least, so that noise does not look like news. A part without a value is a gap. */
+/** The scale reaches from zero to the SLA at least, so that noise does not look like a change. A part without a value is a gap. */
 export function Sparkline({ peaks, sla = 0 }: { peaks: readonly (number | null)[]; sla?: number }) {
   const known = peaks.filter((peak) => peak !== null);
   const [low, high] = [Math.min(0, ...known), Math.max(sla, ...known)];

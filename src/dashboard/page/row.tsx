@@ -1,9 +1,9 @@
 import type { ComponentChildren } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { type Glance, type Item, isInTrouble, stateOf } from '../model.js';
+import { type Item, isInTrouble, shownStatusOf, type TrendSummary } from '../model.js';
 import { Icon } from './icon.js';
-import { Gauge, plottedRatio, Sparkline, slaOf } from './plots.js';
-import { amount, printable, ratioText, STATE_NAMES, type When } from './words.js';
+import { plottedRatio, RatioBar, Sparkline, slaOf } from './plots.js';
+import { printable, quantityText, ratioText, STATUS_NAMES, type TimeFormat } from './words.js';
 
 export const COLUMNS = {
   status: 'Status',
@@ -19,49 +19,50 @@ export const COLUMNS = {
 
 interface Props {
   readonly item: Item;
-  readonly glance?: Glance;
-  readonly when: When;
+  readonly trend?: TrendSummary;
+  readonly formatTime: TimeFormat;
   readonly isOpen: boolean;
   toggle(id: string): void;
 }
 
-/** Of hundreds of rows, a click or a key changes few. */
+/** Rows are memoized: of hundreds, a click or a key changes few. */
 export function Row(props: Props) {
-  return useMemo(() => <Cells {...props} />, [props.item, props.glance, props.when, props.isOpen]);
+  return useMemo(() => <Cells {...props} />, [props.item, props.trend, props.formatTime, props.isOpen]);
 }
 
-function Cells({ item, glance, when, isOpen, toggle }: Props) {
+function Cells({ item, trend, formatTime, isOpen, toggle }: Props) {
   const { id, kind, name, owner, since, message, silence } = item;
-  const state = stateOf(item);
-  const silent = item.isOverdue && `Last measured ${when(item.measuredAt)}, and should have been since.`;
-  const cause = [silent, isInTrouble(item) && message].filter(Boolean).join(' ');
+  const status = shownStatusOf(item);
+  const overdue =
+    item.isOverdue && `Last measured ${formatTime(item.measuredAt)}, and should have been since.`;
+  const cause = [overdue, isInTrouble(item) && message].filter(Boolean).join(' ');
   return (
     <button type="button" class="row" aria-expanded={isOpen} onClick={() => toggle(id)}>
       <span class="status">
-        <Icon state={state} />
-        {STATE_NAMES[state]}
+        <Icon status={status} />
+        {STATUS_NAMES[status]}
       </span>
       <span class="name">
         <bdi>{printable(name)}</bdi>
         {kind !== 'pipeline' && <span class="tag">{kind}</span>}
         {silence && <span class="tag">silenced</span>}
-        {glance?.findings.map(({ kind, before, after }) => (
+        {trend?.findings.map(({ kind, before, after }) => (
           <span key={kind} class="tag finding">
             {kind} {after > before ? 'up' : 'down'}
           </span>
         ))}
       </span>
       {kind === 'check' ? <span class="value">{printable(valueText(item))}</span> : <Lags item={item} />}
-      <span class="trend">{glance && <Sparkline peaks={glance.peaks} sla={slaOf(item)} />}</span>
+      <span class="trend">{trend && <Sparkline peaks={trend.peaks} sla={slaOf(item)} />}</span>
       <Cell column="owner">{owner && <bdi>{printable(owner)}</bdi>}</Cell>
-      <Cell column="since">{since && state !== 'overdue' && when(since)}</Cell>
+      <Cell column="since">{since && status !== 'overdue' && formatTime(since)}</Cell>
       {cause && !isOpen && <span class="cause">{printable(cause.replace(/\s+/g, ' '))}</span>}
     </button>
   );
 }
 
 export function valueText({ status, verdict, value, unit }: Item): string {
-  return status === 'error' ? 'Could not be measured' : (verdict ?? amount(value, unit));
+  return status === 'error' ? 'Could not be measured' : (verdict ?? quantityText(value, unit));
 }
 
 function Lags({ item }: { item: Item }) {
@@ -76,7 +77,7 @@ function Lags({ item }: { item: Item }) {
   return (
     <>
       <Cell column="ratio">
-        {ratio !== null && <Gauge item={item} ratio={ratio} />}
+        {ratio !== null && <RatioBar item={item} ratio={ratio} />}
         <b>{ratio !== null && Number.isFinite(ratio) ? ratioText(ratio) : instead}</b>
       </Cell>
       {(['wall', 'data'] as const).map((column) => {
@@ -84,16 +85,16 @@ function Lags({ item }: { item: Item }) {
         const Tag = sla && Number(lag) > sla ? 'strong' : 'span';
         return (
           <Cell key={column} column={column}>
-            {typeof lag === 'number' && <Tag>{amount(lag, unit)}</Tag>}
+            {typeof lag === 'number' && <Tag>{quantityText(lag, unit)}</Tag>}
           </Cell>
         );
       })}
-      <Cell column="sla">{sla !== undefined && amount(sla, unit)}</Cell>
+      <Cell column="sla">{sla !== undefined && quantityText(sla, unit)}</Cell>
     </>
   );
 }
 
-/** Its label is for phones and screen readers, which have no row of headings. */
+/** A cell's label is for phones and screen readers, which have no row of headings. */
 function Cell({ column, children }: { column: keyof typeof COLUMNS; children: ComponentChildren }) {
   return (
     <span class={children ? column : `${column} blank`}>

@@ -1,4 +1,4 @@
-import { type Item, isInTrouble, stateOf } from '../model.js';
+import { type Item, isInTrouble, shownStatusOf } from '../model.js';
 import { plottedRatio, positionOf } from './plots.js';
 import { TIERS, tierName } from './words.js';
 
@@ -12,7 +12,7 @@ export function Tiers({ items }: { items: readonly Item[] }) {
       <tbody>
         {TIERS.map((tier) => {
           const own = items.filter((item) => item.tier === tier);
-          return own.length > 0 && <Strip key={tier} name={tierName(tier)} items={own} />;
+          return own.length > 0 && <TierRow key={tier} name={tierName(tier)} items={own} />;
         })}
         <tr class="axis">
           <th scope="row">Lag ÷ SLA</th>
@@ -29,7 +29,7 @@ export function Tiers({ items }: { items: readonly Item[] }) {
   );
 }
 
-function Strip({ name, items }: { name: string; items: readonly Item[] }) {
+function TierRow({ name, items }: { name: string; items: readonly Item[] }) {
   const troubled = items.filter(isInTrouble).length;
   // The worst are drawn last, on top.
   const dots = items.toReversed().flatMap((item) => {
@@ -46,7 +46,7 @@ function Strip({ name, items }: { name: string; items: readonly Item[] }) {
           {dots.map((item) => (
             <circle
               key={item.id}
-              class={stateOf(item)}
+              class={shownStatusOf(item)}
               cx={positionOf(item.ratio)}
               cy="50%"
               r={isInTrouble(item) ? 4.5 : 3}
@@ -54,7 +54,7 @@ function Strip({ name, items }: { name: string; items: readonly Item[] }) {
           ))}
         </svg>
       </td>
-      <td class={troubled > 0 ? 'tally some' : 'tally'}>
+      <td class={troubled > 0 ? 'count some' : 'count'}>
         {troubled} of {items.length} in trouble
       </td>
     </tr>

@@ -1,27 +1,27 @@
 // What the viewer has chosen. It lives in the URL's hash, so that a link shows the same.
 import { useCallback, useEffect, useState } from 'preact/hooks';
-import { type Item, stateOf } from '../model.js';
+import { type Item, shownStatusOf } from '../model.js';
 
-export const FACETS = {
-  status: stateOf,
+export const FILTERS = {
+  status: shownStatusOf,
   tier: ({ tier }: Item) => tier ?? 'none',
   kind: ({ kind }: Item) => kind,
   owner: ({ owner }: Item) => owner ?? '(none)',
 };
 
-export type Facet = keyof typeof FACETS;
+export type Filter = keyof typeof FILTERS;
 
-const FACET_NAMES = Object.keys(FACETS) as Facet[];
+const FILTER_NAMES = Object.keys(FILTERS) as Filter[];
 
-export type Change = (edit: (view: URLSearchParams) => void) => void;
+export type EditView = (edit: (view: URLSearchParams) => void) => void;
 
 const current = () => new URLSearchParams(location.hash.slice(1));
 
-/** Its keys are `q`, the facets, and `open` for each open item. */
-export function useView(): [URLSearchParams, Change] {
+/** The view's keys are `q`, the filters, and `open` for each open item. */
+export function useView(): [URLSearchParams, EditView] {
   const [view, setView] = useState(current);
   useEffect(() => addEventListener('hashchange', () => setView(current())), []);
-  const change = useCallback<Change>((edit) => {
+  const change = useCallback<EditView>((edit) => {
     const edited = current();
     edit(edited);
     const kept = new URLSearchParams([...edited].filter(([, value]) => value !== ''));
@@ -31,20 +31,20 @@ export function useView(): [URLSearchParams, Change] {
   return [view, change];
 }
 
-export const isFiltered = (view: URLSearchParams) => ['q', ...FACET_NAMES].some((key) => view.has(key));
+export const isFiltered = (view: URLSearchParams) => ['q', ...FILTER_NAMES].some((key) => view.has(key));
 
 export function clearFilters(view: URLSearchParams): void {
-  for (const key of ['q', ...FACET_NAMES]) view.delete(key);
+  for (const key of ['q', ...FILTER_NAMES]) view.delete(key);
 }
 
-export function chosen(items: readonly Item[], view: URLSearchParams): Item[] {
+export function filterItems(items: readonly Item[], view: URLSearchParams): Item[] {
   const words = (view.get('q') ?? '').toLowerCase().split(/\s+/);
-  const facets = FACET_NAMES.filter((facet) => view.get(facet));
+  const filters = FILTER_NAMES.filter((filter) => view.get(filter));
   return items.filter((item) => {
     const text = [item.name, item.owner, item.database, item.message, item.place].join(' ').toLowerCase();
     return (
       words.every((word) => text.includes(word)) &&
-      facets.every((facet) => FACETS[facet](item) === view.get(facet))
+      filters.every((filter) => FILTERS[filter](item) === view.get(filter))
     );
   });
 }

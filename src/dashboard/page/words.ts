@@ -1,8 +1,8 @@
 import { formatDuration, SECONDS_IN } from '../../core/duration.js';
 import { printable, printableLines } from '../../report/printable.js';
-import type { FindingView, Item, Overview, State } from '../model.js';
+import type { FindingView, Item, Overview, ShownStatus } from '../model.js';
 
-export const STATE_NAMES: Record<State, string> = {
+export const STATUS_NAMES: Record<ShownStatus, string> = {
   fail: 'Critical',
   error: 'Error',
   overdue: 'Overdue',
@@ -11,7 +11,7 @@ export const STATE_NAMES: Record<State, string> = {
   measured: 'Measured',
 };
 
-/** In order of urgency. */
+/** The tiers, in order of urgency. */
 export const TIERS = ['realtime', 'hourly', 'daily', null] as const;
 
 export const tierName = (tier: Item['tier']) => (tier ? capital(tier) : 'No tier');
@@ -21,14 +21,14 @@ export const capital = (word: string) => word.charAt(0).toUpperCase() + word.sli
 export const count = (amount: number, noun: string) => `${amount} ${noun}${amount === 1 ? '' : 's'}`;
 
 /** Text that may run over lines. An SQL query's tabs are its layout. */
-export const paragraphs = (text: string) => printableLines(text.replaceAll('\t', '  ')).join('\n');
+export const multilineText = (text: string) => printableLines(text.replaceAll('\t', '  ')).join('\n');
 
 export { printable };
 
 /** How many seconds one of a unit is. */
 export const SECONDS_OF: Partial<Record<string, number>> = { seconds: 1, minutes: SECONDS_IN.minute };
 
-export function amount(value: number | null, unit: Item['unit']): string {
+export function quantityText(value: number | null, unit: Item['unit']): string {
   if (value === null) return 'no value';
   const seconds = SECONDS_OF[unit ?? ''];
   if (seconds) return formatDuration(Math.round(value * seconds));
@@ -36,24 +36,24 @@ export function amount(value: number | null, unit: Item['unit']): string {
   return value.toLocaleString('en', digits) + (unit === 'percent' ? '%' : '');
 }
 
-/** Rounded up, as a lag just over its SLA must not read as 1.00. */
+/** A ratio is rounded up, as a lag just over its SLA must not read as 1.00. */
 export function ratioText(ratio: number): string {
   const shown = Math.ceil(ratio * 100 - 1e-9) / 100;
   return `${shown.toFixed(shown < 10 ? 2 : shown < 100 ? 1 : 0)}×`;
 }
 
-export const span = (milliseconds: number) => formatDuration(Math.max(0, milliseconds) / 1000);
+export const durationText = (milliseconds: number) => formatDuration(Math.max(0, milliseconds) / 1000);
 
-/** To the minute once it is past one, so that a list does not flicker. */
-export const roughSpan = (milliseconds: number) =>
-  span(milliseconds < 60_000 ? milliseconds : milliseconds - (milliseconds % 60_000));
+/** Rounds a duration of over a minute down to minutes, so that a list does not flicker. */
+export const roughDurationText = (milliseconds: number) =>
+  durationText(milliseconds < 60_000 ? milliseconds : milliseconds - (milliseconds % 60_000));
 
 function formatter(options: Intl.DateTimeFormatOptions) {
   const format = new Intl.DateTimeFormat('en-GB', options);
   return (time: string | number) => format.format(new Date(time));
 }
 
-// All in the viewer's zone.
+// Times are shown in the viewer's zone.
 const DAY = { day: 'numeric', month: 'short' } as const;
 const CLOCK = { hour: '2-digit', minute: '2-digit' } as const;
 export const dayText = formatter(DAY);
@@ -61,15 +61,15 @@ export const clockText = formatter(CLOCK);
 export const timeText = formatter({ ...DAY, ...CLOCK });
 export const fullTimeText = formatter({ ...DAY, ...CLOCK, year: 'numeric', timeZoneName: 'short' });
 
-export type When = (time: string) => string;
+export type TimeFormat = (time: string) => string;
 
 /** A report is read at another time than it was written, so it says no "ago". */
-export function whenIn({ isLive, generatedAt }: Overview): When {
-  return isLive ? (time) => `${roughSpan(Date.parse(generatedAt) - Date.parse(time))} ago` : timeText;
+export function timeFormatOf({ isLive, generatedAt }: Overview): TimeFormat {
+  return isLive ? (time) => `${roughDurationText(Date.parse(generatedAt) - Date.parse(time))} ago` : timeText;
 }
 
 export function findingText({ kind, since, before, after }: FindingView, unit: Item['unit']): string {
-  const change = `${after > before ? 'up' : 'down'} from ${amount(before, unit)} to ${amount(after, unit)}`;
+  const change = `${after > before ? 'up' : 'down'} from ${quantityText(before, unit)} to ${quantityText(after, unit)}`;
   return kind === 'step'
     ? `Stepped ${change} on ${timeText(since)}.`
     : `Has drifted ${change} since ${dayText(since)}.`;

@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import { glancesOf, historyOf, livePage } from '../../dashboard/index.js';
+import { trendSummariesOf as glancesOf, historyOf, livePage } from '../../dashboard/index.js';
 import type { Store } from '../../store/index.js';
 import type { Monitor } from '../monitor.js';
 import { metricsOf } from './prometheus.js';

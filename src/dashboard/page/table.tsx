@@ -1,7 +1,7 @@
 import type { ComponentChildren } from 'preact';
 
 /** A plain table, whose children are its rows. */
-export function Figures({ names, children }: { names: readonly string[]; children: ComponentChildren }) {
+export function Table({ names, children }: { names: readonly string[]; children: ComponentChildren }) {
   return (
     <table class="figures">
       <thead>

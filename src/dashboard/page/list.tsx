@@ -1,37 +1,45 @@
 import { useLayoutEffect, useMemo } from 'preact/hooks';
-import { type Glances, type Item, type Overview, type State, stateOf } from '../model.js';
+import { type Item, type Overview, type ShownStatus, shownStatusOf, type TrendSummaries } from '../model.js';
 import { Detail } from './detail.js';
-import type { Feed } from './feed.js';
 import { Filters } from './filters.js';
+import type { Loader } from './loader.js';
 import { COLUMNS, Row } from './row.js';
-import { chosen, clearFilters, isFiltered, useView } from './view.js';
-import { TIERS, tierName, whenIn } from './words.js';
+import { clearFilters, filterItems, isFiltered, useView } from './view.js';
+import { TIERS, tierName, timeFormatOf } from './words.js';
 
-/** Tiers are grouped within these, so that no trouble lies below a row that is better off. */
-const BANDS: [string, State[]][] = [
+/** Tiers are grouped within these sections, so that no row comes before one of a worse section. */
+const SECTIONS: [string, ShownStatus[]][] = [
   ['Needs attention', ['fail', 'error', 'overdue']],
   ['Warnings', ['warn']],
   ['No trouble found', ['pass', 'measured']],
 ];
 
 function groupsOf(items: readonly Item[]) {
-  const groups = BANDS.flatMap(([band, states]) =>
+  const groups = SECTIONS.flatMap(([section, statuses]) =>
     TIERS.map((tier) => ({
-      band,
+      section,
       tier: tierName(tier),
-      members: items.filter((item) => item.tier === tier && states.includes(stateOf(item))),
+      members: items.filter((item) => item.tier === tier && statuses.includes(shownStatusOf(item))),
     })),
   );
   return groups.filter(({ members }) => members.length > 0);
 }
 
-export function Board({ overview, glances, feed }: { overview: Overview; glances?: Glances; feed: Feed }) {
+export function List({
+  overview,
+  trends,
+  loader,
+}: {
+  overview: Overview;
+  trends?: TrendSummaries;
+  loader: Loader;
+}) {
   const [view, change] = useView();
-  const when = useMemo(() => whenIn(overview), [overview]);
+  const formatTime = useMemo(() => timeFormatOf(overview), [overview]);
   useKeptFocus();
   if (overview.items.length === 0) return <Empty isLive={overview.isLive} />;
 
-  const items = chosen(overview.items, view);
+  const items = filterItems(overview.items, view);
   const open = view.getAll('open');
   const toggle = (id: string) =>
     change((edited) => (edited.has('open', id) ? edited.delete('open', id) : edited.append('open', id)));
@@ -48,7 +56,7 @@ export function Board({ overview, glances, feed }: { overview: Overview; glances
           </>
         )}
       </p>
-      <div class="board" hidden={items.length === 0}>
+      <div class="list" hidden={items.length === 0}>
         <div class="columns" aria-hidden="true">
           {Object.entries(COLUMNS).map(([key, name]) => (
             <span key={key} class={key}>
@@ -57,23 +65,23 @@ export function Board({ overview, glances, feed }: { overview: Overview; glances
           ))}
         </div>
         {/* One flat list: a row that changes its group is then moved, and not made anew. */}
-        {groupsOf(items).flatMap(({ band, tier, members }) => [
-          <h2 key={band + tier}>
-            {band}{' '}
+        {groupsOf(items).flatMap(({ section, tier, members }) => [
+          <h2 key={section + tier}>
+            {section}{' '}
             <span>
               · {tier} · {members.length}
             </span>
           </h2>,
           ...members.map((item) => (
-            <article key={item.id + item.database} class={`item ${stateOf(item)}`}>
+            <article key={item.id + item.database} class={`item ${shownStatusOf(item)}`}>
               <Row
                 item={item}
-                glance={glances?.[item.id]}
-                when={when}
+                trend={trends?.[item.id]}
+                formatTime={formatTime}
                 isOpen={open.includes(item.id)}
                 toggle={toggle}
               />
-              {open.includes(item.id) && <Detail item={item} feed={feed} />}
+              {open.includes(item.id) && <Detail item={item} loader={loader} />}
             </article>
           )),
         ])}
