@@ -1,7 +1,9 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { historyOf } from '../../src/dashboard/index.js';
-import { lag, storeAt } from '../store/support.js';
-import { CHROMIUM } from '../support/browser.js';
+import { routesOf } from '../../src/serve/http/routes.js';
+import { listen } from '../../src/serve/http/server.js';
+import { lag, latestIn, recordRun, storeAt } from '../store/support.js';
+import { CHROMIUM, newPage } from '../support/browser.js';
 import { expectText, hasGreen, MINUTE, NOW, openLive, overviewWith, pipeline } from './support.js';
 
 const FIVE = [
@@ -57,6 +59,54 @@ describe.skipIf(!CHROMIUM)('the live page', () => {
     expect(await row(page, 'clicks').textContent()).toContain('silenced');
   });
 
+  test('says which silence matches nothing', async () => {
+    const patterns = ['cl*', 'clikcs', 'postgres://ops.example.com*'];
+    const silences = patterns.map((pattern) => ({
+      pattern,
+      reason: null,
+      since: 0,
+      until: NOW + 60 * MINUTE,
+    }));
+    const page = await openLive({ status: overviewWith(HEALTHY, {}, silences) });
+    expect(await page.locator('.notices li span').allTextContents()).toEqual([
+      'cl* until 20 Oct, 13:00',
+      'clikcs until 20 Oct, 13:00 (it matches nothing)',
+      'postgres://ops.example.com* until 20 Oct, 13:00',
+    ]);
+  });
+
+  test('stays current while the status route answers 304', async () => {
+    const status = { tag: 'first', overview: overviewWith(HEALTHY) };
+    const server = await listen({ host: '127.0.0.1', port: 0, allowedHosts: [] });
+    onTestFinished(() => server.close());
+    server.open(routesOf({ status: async () => status }, storeAt()));
+    const page = await newPage();
+    await page.clock.install({ time: '2031-01-01T00:00:00Z' });
+    await page.clock.pauseAt('2031-01-01T01:00:00Z');
+    await page.goto(server.url);
+    await expectText(page, 'h1', 'All 2 OK');
+
+    async function nextAnswer() {
+      const response = page.waitForResponse('**/api/status');
+      await page.clock.runFor(5000);
+      return (await response).status();
+    }
+    // Thirty seconds of the page's clock, which is longer than it trusts an answer.
+    for (let minutes = 1; minutes <= 6; minutes += 1) {
+      status.overview = { ...status.overview, generatedAt: new Date(NOW + minutes * MINUTE).toISOString() };
+      expect(await nextAnswer()).toBe(304);
+      await expectText(page, '.headline p', `The newest result is ${1 + minutes}m old`);
+      expect(await row(page, 'clicks').textContent()).toContain(`1h ${30 + minutes}m ago`);
+      expect(await page.locator('.age').textContent()).toBe('Updated 0s ago');
+      expect(await page.locator('h1').textContent()).toBe('All 2 OK');
+    }
+    expect(await hasGreen(page)).toBe(true);
+
+    Object.assign(status, { tag: 'second', overview: overviewWith(FIVE) });
+    expect(await nextAnswer()).toBe(200);
+    await expectText(page, 'h1', '2 critical');
+  });
+
   test('gives no all-clear while a job has yet to report', async () => {
     const job = { name: 'checks', schedule: 'every 1h', isRunning: true, runs: 0, lastDuration: null };
     const page = await openLive({ status: overviewWith(HEALTHY, { jobs: [job] }) });
@@ -85,7 +135,7 @@ describe.skipIf(!CHROMIUM)('the live page', () => {
     answers.status = answer;
     await page.clock.runFor(16_000);
     await expectText(page, 'h1', 'No contact with dmf serve');
-    await expectText(page, '.verdict p', /What follows is \d+s old. Last known: All 2 OK/);
+    await expectText(page, '.headline p', /What follows is \d+s old. Last known: All 2 OK/);
     expect(await hasGreen(page)).toBe(false);
 
     answers.status = overviewWith(FIVE);
@@ -117,10 +167,10 @@ describe.skipIf(!CHROMIUM)('the live page', () => {
   test('opens an item to its chart, figures, SQL, place and cause', async () => {
     const store = storeAt();
     const background = { ...FIVE[1].background, sql: 'SELECT max(at)\nFROM orders', place: 'dmf.yml:4:5' };
-    store.record(new Date(NOW - 30 * MINUTE), [pipeline('orders', 60, 95)]);
-    store.record(new Date(NOW - 15 * MINUTE), [lag('orders', null, { status: 'error' })]);
-    store.record(new Date(NOW), [{ ...FIVE[1], background }]);
-    const answers = { status: overviewWith(store.latest()), history: 500 };
+    await recordRun(store, NOW - 30 * MINUTE, [pipeline('orders', 60, 95)]);
+    await recordRun(store, NOW - 15 * MINUTE, [lag('orders', null, { status: 'error' })]);
+    await recordRun(store, NOW, [{ ...FIVE[1], background }]);
+    const answers = { status: overviewWith(await latestIn(store)), history: 500 };
     const page = await openLive(answers);
     await row(page, 'orders').press('Enter');
     await expectText(page, '.history', 'could not be loaded');
@@ -160,7 +210,7 @@ describe.skipIf(!CHROMIUM)('the live page', () => {
   test.each([375, 1024])('fits a screen of %i pixels', async (width) => {
     const long = pipeline('x'.repeat(200), 5, 9, 9, { owner: 'y'.repeat(90), message: 'z'.repeat(300) });
     const store = storeAt();
-    store.record(new Date(NOW), [long]);
+    await recordRun(store, NOW, [long]);
     const answers = {
       status: overviewWith([long, ...FIVE], { problems: ['w'.repeat(200)] }),
       history: (id) => historyOf(store, id, NOW),
@@ -187,11 +237,13 @@ describe.skipIf(!CHROMIUM)('the live page', () => {
           .map((part) => (part <= 0.04045 ? part / 12.92 : ((part + 0.055) / 1.055) ** 2.4));
         return 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05;
       }
-      for (const paper of [await luminance('ground'), await luminance('surface')]) {
-        expect(paper > 0.5).toBe(colorScheme === 'light');
+      for (const background of [await luminance('background'), await luminance('surface')]) {
+        expect(background > 0.5).toBe(colorScheme === 'light');
         for (const name of ['text', 'muted', 'accent', 'fail', 'error', 'overdue', 'warn', 'pass']) {
-          const ink = await luminance(name);
-          expect(Math.max(ink / paper, paper / ink), name).toBeGreaterThanOrEqual(4.5);
+          const foreground = await luminance(name);
+          expect(Math.max(foreground / background, background / foreground), name).toBeGreaterThanOrEqual(
+            4.5,
+          );
         }
       }
     },
