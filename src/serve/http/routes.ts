@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import { trendSummariesOf as glancesOf, historyOf, livePage } from '../../dashboard/index.js';
+import { historyOf, livePage, trendSummariesOf } from '../../dashboard/index.js';
 import type { Store } from '../../store/index.js';
 import type { Monitor } from '../monitor.js';
 import { metricsOf } from './prometheus.js';
@@ -49,7 +49,7 @@ export function routesOf(monitor: Monitor, store: Store): Routes {
         statusOf(await monitor.status(), headers),
       '/api/history': (query: URLSearchParams) =>
         historyOf(store, query.get('id') ?? '', Date.now()).then(json),
-      '/api/trends': () => glancesOf(store, Date.now()).then(json),
+      '/api/trends': () => trendSummariesOf(store, Date.now()).then(json),
       '/metrics': async () => ok('text/plain; version=0.0.4', metricsOf((await monitor.status()).overview)),
       '/healthz': () => {
         const faults = monitor.faults();
