@@ -138,8 +138,8 @@ export class SqliteStore implements Store {
       enableWal(sqlite, this.file);
       this.isWalEnabled = true;
     }
-    // With a log, SQLite trusts its cache, and would not notice that the file has been overwritten.
-    if (this.hasLog) sqlite.exec('PRAGMA shrink_memory');
+    // In WAL mode, SQLite trusts its cache, and would not notice that the file has been overwritten.
+    if (this.isWalEnabled) sqlite.exec('PRAGMA shrink_memory');
     return sqlite.transaction(purpose, () => {
       // A newer version may have upgraded the file since it was opened.
       versionOf(sqlite, migrations);
