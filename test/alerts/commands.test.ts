@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { adding, dmf, start } from '../cli/dmf.js';
@@ -92,13 +92,14 @@ describe('--alert', () => {
     [['run', '-e', adding('NULL_COUNT ON (a)', 'one') + adding('NULL_COUNT ON (a)', 'two')]],
     [['source', 'freshness']],
   ])('tells of a database that is down as one alert: %j', async (args) => {
-    const { receiver, run } = await project({
+    const { receiver, cwd, run } = await project({
       'dbt_project.yml': 'name: shop\nprofile: shop\n',
       'models/sources.yml': `sources:\n  - name: shop\n    loaded_at_field: at\n    freshness: { error_after: { count: 1, period: hour } }\n    tables: [{ name: one }, { name: two }]\n`,
     });
     await run(...args, '--db', `postgres://app:hunter2@127.0.0.1:${await closedPort()}/shop`, ...ALERT);
     expect(receiver.accepted).toMatchObject([{ alerts: [{ kind: 'database', event: 'opened' }] }]);
     expect(JSON.stringify(receiver.accepted)).not.toContain('hunter2');
+    expect(readFileSync(join(cwd, 'history.db')).includes('hunter2')).toBe(false);
   });
 
   it.each([

@@ -1,11 +1,18 @@
-import { describe, expect, it } from 'vitest';
-import { Ledger } from '../../src/alerts/ledger.js';
-import { retire, track } from '../../src/alerts/track.js';
-import { deleteParcel, readParcels } from '../../src/store/outbox.js';
-import { addSilence } from '../../src/store/silences.js';
-import { Sqlite } from '../../src/store/sqlite/database.js';
-import { MIGRATIONS } from '../../src/store/sqlite/schema.js';
-import { DATABASE, down, email, pagerduty, result, settingsOf, slack, webhook } from './support.js';
+import { afterEach, describe, expect, it, vi } from 'vitest';
+import { incidentsIn } from '../../src/alerts/incident.js';
+import { AlertState } from '../../src/alerts/state.js';
+import { retire } from '../../src/store/latest.js';
+import {
+  addSilence,
+  alerterOf,
+  DATABASE,
+  down,
+  email,
+  pagerduty,
+  result,
+  slack,
+  webhook,
+} from './support.js';
 
 // Nothing is sent here: a step reads what the outbox was given.
 
@@ -22,45 +29,57 @@ const START = Date.parse('2026-01-05T05:00:00Z');
 const DAY = 1440;
 const time = (minute) => START + minute * 60_000;
 
+afterEach(() => vi.useRealTimers());
+
 const run =
   (...results) =>
-  (ledger) =>
-    runOf(ledger.now, ...results)(ledger);
+  ({ see }) =>
+    see(...results);
+/** A slow run, which started at that time. */
 const runOf =
   (at, ...results) =>
-  (ledger) =>
-    ledger.tell(track(ledger.incidents, results, { at, seenAt: ledger.now }), 'now', at);
-const tick = (ledger) => [ledger.tell(ledger.incidents), ledger.digestIfDue()];
+  ({ seeAt }) =>
+    seeAt(at, results);
+/** A run with --now. */
+const runAsOf =
+  (at, ...results) =>
+  ({ seeAt }) =>
+    seeAt(at, results, { isAsOf: true });
+const tick = ({ store, alerter }) =>
+  store.update((state) => {
+    const alerts = new AlertState(state, alerter.settings, Date.now());
+    alerts.tell(alerts.incidents);
+    alerts.digestIfDue();
+  });
 const drop =
   (...names) =>
-  (ledger) =>
-    ledger.tell(
-      retire(ledger.incidents, new Set(names.map((name) => `id-${name}`)), {
-        at: ledger.now,
-        seenAt: ledger.now,
-      }),
-    );
+  ({ recorder }) =>
+    recorder.change(Date.now(), (state) => retire(state, ({ name }) => names.includes(name)));
 const silence =
   (pattern, minutes) =>
-  ({ now }, sqlite) =>
-    addSilence(sqlite, { pattern, reason: null, since: now, until: now + minutes * 60_000 });
+  ({ store }) =>
+    addSilence(store, pattern, minutes);
 
 /** Each step is a minute, what happens, and the messages that follow. Every step starts from the store alone. */
-function play(lists, ...steps) {
-  const sqlite = new Sqlite(':memory:');
-  for (const migration of MIGRATIONS) sqlite.exec(migration);
-  const settings = settingsOf(lists);
-  new Ledger(sqlite, settings, START).digestIfDue();
-  for (const [minute, act, ...expected] of steps) {
-    act(new Ledger(sqlite, settings, time(minute)), sqlite);
-    const told = readParcels(sqlite).map(({ id, content: { title, message } }) => {
-      deleteParcel(sqlite, id);
+async function play(lists, ...steps) {
+  const world = alerterOf(lists);
+  const { store } = world;
+  for (const [minute, act, ...expected] of [[0, tick], ...steps]) {
+    vi.setSystemTime(time(minute));
+    await act(world);
+    await store.close();
+    const queued = await store.update((state) => {
+      const { outbox } = state;
+      state.outbox = new Map();
+      return [...outbox.values()];
+    });
+    const told = queued.map(({ content: { title, message } }) => {
       const alerts = message.alerts.map(({ event, name }) => `${event} ${name === DATABASE ? 'db' : name}`);
       return `${/alerts\.(\S+)/.exec(title)[1].replace('.0', '')}: ${alerts.join(', ')}`;
     });
     expect(told.sort(), `minute ${minute}`).toEqual(expected.sort());
   }
-  return new Ledger(sqlite, settings, START).incidents;
+  return incidentsIn(await store.state());
 }
 
 const [pass, warn, fail, error] = ['pass', 'warn', 'fail', 'error'].map(
@@ -73,9 +92,9 @@ it.each([
   ['fail', 'hourly', 'channel'],
   ['fail', null, 'channel'],
   ['error', null, 'channel'],
-])('tells a %s of tier %s to the %s once, and its recovery once', (status, tier, level) => {
+])('tells a %s of tier %s to the %s once, and its recovery once', async (status, tier, level) => {
   const bad = run(result('a', status, tier));
-  const left = play(
+  const left = await play(
     ALL,
     [0, run(pass('a', tier))],
     [1, bad, `${level}: opened a`],
@@ -144,10 +163,20 @@ const STORIES = {
       [0, run(fail('a')), 'page: opened a'],
       [1, run(pass('a', 'realtime', { name: 'A' })), 'page: retired a'],
     ],
-    'a run that reports late changes nothing': [
+    'a run as of an earlier time changes nothing': [
       ALL,
       [5, run(fail('a')), 'page: opened a'],
-      [6, runOf(time(4), pass('a'))],
+      [6, runAsOf(time(4), pass('a'))],
+    ],
+    'a run that reports late counts when it arrives': [
+      ALL,
+      [5, run(fail('a')), 'page: opened a'],
+      [6, runOf(time(4), pass('a')), 'page: recovered a'],
+    ],
+    'a run as of a time far ahead hides no later failure': [
+      ALL,
+      [0, runAsOf(time(36 * 365 * DAY), pass('a'))],
+      [1, run(fail('a')), 'page: opened a'],
     ],
     'a check that fails as a whole is one alert, and leaves those of its groups alone': [
       ALL,
@@ -193,12 +222,19 @@ const STORIES = {
       ],
       [120, tick, 'digest: opened db'],
     ],
-    'is not reopened by a run from before its recovery': [
+    'is not reopened by a run as of a time before its recovery': [
+      ALL,
+      [0, run(down('a')), 'page: opened db'],
+      [2, run(pass('a'), pass('b')), 'page: recovered db'],
+      [3, runAsOf(time(1), down('b'))],
+      [4, run(down('b')), 'page: opened db'],
+    ],
+    'is reopened by a run that reports late': [
       ALL,
       [0, run(down('a')), 'page: opened db'],
       [2, run(pass('a')), 'page: recovered db'],
-      [3, runOf(time(1), down('b'))],
-      [4, run(down('b')), 'page: opened db'],
+      [3, runOf(time(1), down('b')), 'page: opened db'],
+      [4, run(down('b'))],
     ],
     'is not ended by a job that never found it down': [
       ALL,
@@ -353,11 +389,11 @@ const STORIES = {
 };
 
 describe.each(Object.entries(STORIES))('%s', (_, stories) => {
-  it.each(Object.entries(stories))('%s', (_, story) => void play(...story));
+  it.each(Object.entries(stories))('%s', async (_, story) => void (await play(...story)));
 });
 
-it('pages for nothing lesser when there are only pages, and marks what nobody hears', () => {
-  const left = play(
+it('pages for nothing lesser when there are only pages, and marks what nobody hears', async () => {
+  const left = await play(
     { page },
     [0, run(fail('a'), fail('b', 'hourly'), warn('c')), 'page: opened a'],
     [120, tick],

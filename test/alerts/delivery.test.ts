@@ -1,12 +1,23 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { afterEach, expect, it, vi } from 'vitest';
-import { alertOnce } from '../../src/alerts/once.js';
-import { readFirstParcels } from '../../src/store/outbox.js';
-import { addSilence } from '../../src/store/silences.js';
-import { storeAt } from '../store/support.js';
+import { runSuite } from '../../src/app/index.js';
+import { loadSettings } from '../../src/config/load.js';
+import { Workspace } from '../../src/connections/workspace.js';
+import { StoreHealth } from '../../src/serve/store-health.js';
+import { withStore } from '../../src/store/open.js';
 import { closedPort } from '../support/network.js';
 import { httpReceiver, smtpReceiver } from '../support/receivers.js';
-import { alerterOf, email, KEY, pagerduty, result, settingsOf, slack, webhook } from './support.js';
+import {
+  addSilence,
+  alerterOf,
+  email,
+  KEY,
+  pagerduty,
+  result,
+  settingsOf,
+  slack,
+  webhook,
+} from './support.js';
 
 const [fail, pass] = [result('a', 'fail'), result('a', 'pass')];
 const events = ({ accepted }) => accepted.map((json) => json.event_action ?? json.alerts[0].event);
@@ -26,14 +37,14 @@ it.each([
   vi.setSystemTime('2026-01-05T05:00:00Z');
   const receiver = await httpReceiver([answer]);
   const { alerter, store, see } = alerterOf({ page: [pagerduty(receiver)] });
-  see(fail);
-  see(pass);
+  await see(fail);
+  await see(pass);
   const { problems, queued } = await alerter.flush(0.9);
   expect([queued, receiver.requests.length]).toEqual([2, 1]);
   expect(problems).toEqual([
     `2 messages wait since 2026-01-05 05:00 UTC for alerts.page.0 (pagerduty): HTTP ${answer.status ?? answer}.`,
   ]);
-  expect(store.within('read', readFirstParcels)[0].due - Date.now()).toBe(seconds * 1000);
+  expect([...(await store.state()).outbox.values()][0].due - Date.now()).toBe(seconds * 1000);
   skip(seconds);
   expect(await alerter.flush()).toEqual({ problems: [], queued: 0, sent: 2 });
   expect(events(receiver)).toEqual(['trigger', 'resolve']);
@@ -43,7 +54,7 @@ it('retries by itself while it runs, with the same id', async () => {
   const receiver = await httpReceiver([502]);
   const { see, start } = alerterOf({ page: [webhook(receiver)] });
   start();
-  see(fail);
+  await see(fail);
   await receiver.untilAccepted(1);
   expect(receiver.requests[0].json).toEqual(receiver.requests[1].json);
 });
@@ -52,7 +63,7 @@ it('lets no target hold up another, and keeps what was broken off', async () => 
   const [hanging, healthy] = [await httpReceiver(['hang']), await httpReceiver()];
   const closed = { url: `http://127.0.0.1:${await closedPort()}` };
   const { alerter, see } = alerterOf({ page: [webhook(hanging), webhook(closed), webhook(healthy)] });
-  see(fail);
+  await see(fail);
   const { problems, queued } = await alerter.flush(1);
   expect([events(healthy), queued]).toEqual([['opened'], 2]);
   expect(problems.map((problem) => problem.split(' for ')[1]).sort()).toEqual([
@@ -67,18 +78,18 @@ it('shows a refusal, tells the next list, and pages once the key is put right', 
     await httpReceiver(),
   ];
   const { alerter, see } = alerterOf({ page: [pagerduty(pager, 'wrong')], channel: [webhook(channel)] });
-  see(fail);
+  await see(fail);
   const { problems } = await alerter.flush();
   expect(problems).toEqual([
     expect.stringMatching(/^alerts.page.0 \(pagerduty\) refused .* HTTP 400 Invalid routing key.$/),
   ]);
-  see(fail);
+  await see(fail);
   await alerter.flush();
   expect([pager.requests.length, events(channel)]).toEqual([1, ['opened']]);
 
-  alerter.configure(settingsOf({ page: [pagerduty(pager)], channel: [webhook(channel)] }));
-  see(fail);
-  see(pass);
+  alerter.settings = settingsOf({ page: [pagerduty(pager)], channel: [webhook(channel)] });
+  await see(fail);
+  await see(pass);
   expect((await alerter.flush()).problems).toEqual([]);
   expect([events(pager), events(channel)]).toEqual([
     ['trigger', 'resolve'],
@@ -90,7 +101,7 @@ it('follows no redirect', async () => {
   const elsewhere = await httpReceiver();
   const receiver = await httpReceiver([{ status: 307, headers: { location: elsewhere.url } }]);
   const { alerter, see } = alerterOf({ page: [webhook(receiver)] });
-  see(fail);
+  await see(fail);
   expect((await alerter.flush()).problems[0]).toContain('HTTP 307');
   expect(elsewhere.requests).toEqual([]);
 });
@@ -98,11 +109,11 @@ it('follows no redirect', async () => {
 it('hands the queue and the open alerts to a rotated secret', async () => {
   const receiver = await httpReceiver([{ status: 503, headers: { 'retry-after': '600' } }]);
   const before = alerterOf({ page: [webhook(receiver, 'old')] });
-  before.see(fail);
+  await before.see(fail);
   await before.alerter.flush();
   const after = alerterOf({ page: [webhook(receiver, 'new')] }, before.path);
-  after.see(fail);
-  after.see(pass);
+  await after.see(fail);
+  await after.see(pass);
   await after.alerter.flush();
   expect(receiver.requests.map(({ path }) => path)).toEqual(['/hooks/old', '/hooks/new', '/hooks/new']);
   expect(events(receiver)).toEqual(['opened', 'recovered']);
@@ -111,8 +122,8 @@ it('hands the queue and the open alerts to a rotated secret', async () => {
 it("shows a removed target's messages for a day, and gives them to no one else", async () => {
   const [removed, kept] = [await httpReceiver(), await httpReceiver()];
   const { alerter, see, lines } = alerterOf({ page: [webhook(removed), webhook(kept)] });
-  see(fail);
-  alerter.configure(settingsOf({ page: [webhook(kept)] }));
+  await see(fail);
+  alerter.settings = settingsOf({ page: [webhook(kept)] });
   expect((await alerter.flush()).problems).toEqual([expect.stringContaining('no longer configured')]);
   skip(86_401);
   expect(await alerter.flush()).toMatchObject({ problems: [], queued: 0 });
@@ -124,19 +135,18 @@ it('sends once when two share a store', async () => {
   const receiver = await httpReceiver();
   const one = alerterOf({ page: [pagerduty(receiver)] });
   const both = [one, alerterOf({ page: [pagerduty(receiver)] }, one.path)];
-  for (const state of [fail, pass]) for (const { see } of both) see(state);
+  for (const state of [fail, pass]) for (const { see } of both) await see(state);
   await Promise.all(both.map(({ alerter }) => alerter.flush()));
   expect(events(receiver)).toEqual(['trigger', 'resolve']);
 });
 
 it('raises what a silence from another process held back', async () => {
   const receiver = await httpReceiver();
-  const { alerter, path, see, start } = alerterOf({ page: [pagerduty(receiver)] });
+  const { path, see, start, status } = alerterOf({ page: [pagerduty(receiver)] });
   start();
-  const silence = { pattern: 'a', reason: null, since: Date.now(), until: Date.now() + 3_600_000 };
-  storeAt(path).within('write', (sqlite) => addSilence(sqlite, silence));
-  see(fail);
-  expect(alerter.status().queued).toBe(0);
+  await withStore(path, (store) => addSilence(store, 'a', 60));
+  await see(fail);
+  expect((await status()).queued).toBe(0);
   skip(3600);
   await receiver.untilAccepted(1);
 });
@@ -145,12 +155,12 @@ it('after a restart, lets the jobs measure before it raises an old `for`', async
   const receiver = await httpReceiver();
   const lists = { page: [pagerduty(receiver)], routes: [{ match: '*', patience: 300 }] };
   const before = alerterOf(lists);
-  before.see(fail, result('b', 'fail'));
+  await before.see(fail, result('b', 'fail'));
   skip(600);
   const after = alerterOf(lists, before.path);
   after.start();
-  after.see(result('b', 'pass'));
-  expect(after.alerter.status().queued).toBe(0);
+  await after.see(result('b', 'pass'));
+  expect((await after.status()).queued).toBe(0);
   skip(60);
   expect((await receiver.untilAccepted(1)).map(({ payload }) => payload.component)).toEqual(['a']);
 });
@@ -158,32 +168,42 @@ it('after a restart, lets the jobs measure before it raises an old `for`', async
 it("closes what no command has measured for 35 days, and leaves a scheduler's alerts alone", async () => {
   const receiver = await httpReceiver();
   const lists = { page: [webhook(receiver)] };
-  const { store, see } = alerterOf(lists);
+  const { path, see } = alerterOf(lists);
+  const [workspace, nothing] = [new Workspace(await loadSettings({}, {})), { load: async () => undefined }];
   const command = { series: 'command:1', kind: 'pipeline', name: 'dmf pipelines' };
-  see(fail, result('b', 'fail', 'realtime', { background: { parents: [command.series] } }));
+  await see(fail, result('b', 'fail', 'realtime', { background: { parents: [command.series] } }));
   for (const [days, expected] of [
     [34, []],
     [2, [{ event: 'retired', name: 'b' }]],
   ]) {
     skip(days * 86_400);
-    await alertOnce(store, settingsOf(lists), command, { at: Date.now(), results: [] });
+    await runSuite(workspace, nothing, {}, { path, job: command, alerts: settingsOf(lists) });
     expect(receiver.accepted[1]?.alerts ?? []).toMatchObject(expected);
   }
 });
 
 it('says what nobody is told of', async () => {
-  const { alerter, see, lines } = alerterOf({ page: [pagerduty(await httpReceiver())] });
-  see(result('b', 'fail', 'hourly'));
-  see(result('b', 'fail', 'hourly'));
+  const { see, lines, status } = alerterOf({ page: [pagerduty(await httpReceiver())] });
+  await see(result('b', 'fail', 'hourly'));
+  await see(result('b', 'fail', 'hourly'));
   expect(lines).toEqual(['Nobody is told of b: no target in alerts takes it.']);
-  expect(alerter.status().problems).toEqual(lines);
+  expect((await status()).problems).toEqual(lines);
 });
 
-it('runs on over a damaged store, and says so', async () => {
-  const { alerter, path, start } = alerterOf({ page: [pagerduty(await httpReceiver())] });
+it('runs on over a damaged store, says so, and still sends', async () => {
+  const receiver = await httpReceiver();
+  const { alerter, state, path, lines, see, start } = alerterOf({ page: [pagerduty(receiver)] });
   writeFileSync(path, 'not a database, though long enough to be taken for one'.repeat(20));
-  await start()();
-  expect(alerter.status().problems).toEqual([expect.stringMatching(/^Alerts are held up: /)]);
+  start();
+  await see(fail);
+  await new StoreHealth(state, alerter, path, (line) => lines.push(line)).check();
+  expect(lines).toContainEqual(expect.stringMatching(/^Results are not stored\..* it is damaged/));
+  expect(
+    (await receiver.untilAccepted(2)).map(({ payload }) => [payload.component, payload.severity]),
+  ).toEqual([
+    ['a', 'critical'],
+    ['The history store', 'critical'],
+  ]);
 });
 
 it.each([
@@ -193,7 +213,7 @@ it.each([
   vi.setSystemTime('2026-01-05T05:00:00Z');
   const receiver = await smtpReceiver([code]);
   const { alerter, see } = alerterOf({ page: [email(receiver, 'data@example.com')] });
-  see(fail);
+  await see(fail);
   const status = await alerter.flush(0.9);
   expect([status.queued, status.problems[0]]).toEqual([queued, expect.stringContaining(problem)]);
   skip(1);
@@ -204,7 +224,7 @@ it.each([
 it('names a recipient that the mail server turned down, and does not write twice to the others', async () => {
   const receiver = await smtpReceiver();
   const { alerter, see } = alerterOf({ page: [email(receiver, 'nobody@example.com', 'data@example.com')] });
-  see(fail);
+  await see(fail);
   expect(await alerter.flush()).toMatchObject({
     queued: 0,
     problems: [expect.stringContaining('nobody@example.com')],
@@ -218,7 +238,7 @@ it('keeps every secret out of the store, the log and the status', async () => {
     await smtpReceiver([451]),
   ];
   const withLogin = ({ url }) => ({ url: url.replace('//', '//me:pA%40sS@') });
-  const { alerter, see, lines, path } = alerterOf({
+  const { alerter, store, lines, path } = alerterOf({
     page: [
       pagerduty(http),
       slack(http),
@@ -226,7 +246,8 @@ it('keeps every secret out of the store, the log and the status', async () => {
       email(withLogin(smtp), 'data@example.com'),
     ],
   });
-  see(result('a', 'error', 'realtime', { message: 'No postgres://app:hunter2@db/shop.' }));
+  const results = [result('a', 'error', 'realtime', { message: 'No postgres://app:hunter2@db/shop.' })];
+  await store.update((state) => alerter.decide(state, Date.now(), { results, causes: [], gone: [] }));
   const seen = JSON.stringify([await alerter.flush(), lines]) + readFileSync(path, 'latin1');
   expect(seen).toContain('HTTP 404');
   expect(seen).not.toMatch(new RegExp(`${KEY}|sEcReT|pA(%40|@)sS|hunter2|127\\.0`));

@@ -20,10 +20,10 @@ async function sent(...runs) {
     httpReceiver(),
     smtpReceiver(),
   ]);
-  const { alerter } = alerterOf({
+  const { alerter, seeAt } = alerterOf({
     page: [pagerduty(pager), slack(chat), webhook(hook), email(mail, 'data@example.com')],
   });
-  for (const [index, results] of runs.entries()) alerter.observe(AT + index * 600_000, results);
+  for (const [index, results] of runs.entries()) await seeAt(AT + index * 600_000, results);
   expect(await alerter.flush(30)).toMatchObject({ problems: [], queued: 0 });
   return { events: pager.accepted, posts: chat.accepted, hooks: hook.accepted, mails: mail.mails };
 }

@@ -1,8 +1,12 @@
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { Alerter } from '../../src/alerts/index.js';
+import { Recorder } from '../../src/app/recorder.js';
+import { BufferedState } from '../../src/store/buffered.js';
+import { record } from '../../src/store/latest.js';
+import { storeAt } from '../../src/store/open.js';
 import { folderWith } from '../config/folder.js';
-import { lag, storeAt } from '../store/support.js';
+import { lag } from '../store/support.js';
 
 export const DATABASE = 'postgres://ops.example.com:5432/ops';
 
@@ -38,8 +42,17 @@ export const email = ({ url }, ...to) => ({ service: 'email', url, to, from: 'dm
 export function alerterOf(lists, path = join(folderWith(), 'history.db')) {
   const lines = [];
   const store = storeAt(path);
-  const alerter = new Alerter(store, settingsOf(lists), (line) => lines.push(line));
-  const see = (...results) => alerter.observe(Date.now(), results);
+  const state = new BufferedState(store);
+  const alerter = new Alerter(state, settingsOf(lists), (line) => lines.push(line));
+  onTestFinished(() => alerter.stop(0).then(() => store.close()));
+  // Only `flush` and `start` deliver, so that a test can look at what is queued.
+  const recorder = new Recorder(store, state, {
+    alerter: { decide: (...args) => alerter.decide(...args), dispatch() {} },
+    onChange: (_, __, logged) => lines.push(...logged),
+  });
+  const seeAt = (at, results, more) => recorder.change(at, (now) => record(now, { at, results, ...more }));
+  const see = (...results) => seeAt(Date.now(), results);
+  const status = async () => alerter.status(await state.state());
   const start = () => {
     const controller = new AbortController();
     const running = alerter.run(controller.signal);
@@ -47,5 +60,11 @@ export function alerterOf(lists, path = join(folderWith(), 'history.db')) {
     onTestFinished(stop);
     return stop;
   };
-  return { alerter, store, path, lines, see, start };
+  return { alerter, store, state, recorder, path, lines, see, seeAt, status, start };
 }
+
+export const addSilence = (store, pattern, minutes) =>
+  store.update((state) => {
+    const since = Date.now();
+    state.silences = [...state.silences, { pattern, reason: null, since, until: since + minutes * 60_000 }];
+  });
