@@ -162,7 +162,8 @@ export class Alerter {
       const outcome = await this.attempt(target, next);
       const lines = await this.store.update((state) => {
         settle(state, next, outcome, Date.now(), PAUSE_MS[target.service]);
-        return outcome.kind === 'refused' ? this.passOn(state, next) : [];
+        // A mail that some addresses took has reached its target.
+        return outcome.kind === 'refused' && !next.content.to ? this.passOn(state, next) : [];
       });
       if (outcome.kind === 'delivered') this.sent += 1;
       const isRepeat = outcome.kind === 'failed' && outcome.cause === next.content.failure?.cause;

@@ -70,10 +70,20 @@ export function readdress(state: State, successors: ReadonlyMap<string, string>)
   }
 }
 
-/** The oldest message of each target. It is due at once if its sender has died, or the clock was set back. */
+/** The first message for each key, oldest first. */
+function firstBy(messages: readonly OutboxMessage[], keyOf: (one: OutboxMessage) => string): OutboxMessage[] {
+  const first = new Map<string, OutboxMessage>();
+  for (const one of messages) if (!first.has(keyOf(one))) first.set(keyOf(one), one);
+  return [...first.values()];
+}
+
+/** A mail that only some addresses took waits in a queue of the others, so that one full mailbox holds up nobody else. */
+const queueOf = ({ target, content: { to = [] } }: OutboxMessage) => [target, ...to].join(' ');
+
+/** The oldest message of each queue. It is due at once if its sender has died, or the clock was set back. */
 export function nextMessages(state: State, now: number): OutboxMessage[] {
   const waiting = messagesIn(state).filter(({ due }) => due !== NEVER);
-  return [...new Map(waiting.toReversed().map((one) => [one.target, one])).values()].map((one) => {
+  return firstBy(waiting, queueOf).map((one) => {
     const { holder, failure, deferredAt = failure?.at ?? 0 } = one.content;
     return deferredAt > now || (holder?.host === hostname() && hasEnded(holder.pid))
       ? { ...one, due: 0 }
@@ -90,7 +100,7 @@ function hasEnded(pid: number): boolean {
   }
 }
 
-/** Takes a target's next message if it is due. No other process sends to that target until it is settled. */
+/** Takes a target's next message if it is due. No other process sends from that queue until it is settled. */
 export function lease(state: State, target: string, now: number): OutboxMessage | undefined {
   const next = nextMessages(state, now).find((one) => one.target === target && one.due <= now);
   if (next)
@@ -146,7 +156,7 @@ export function reviewOutbox(state: State, targets: ReadonlySet<string>) {
   const all = messagesIn(state);
   const waiting = all.filter(({ due }) => due !== NEVER);
   const refusals = new Map(all.filter(({ due }) => due === NEVER).map((last) => [last.target, last.content]));
-  const behind = nextMessages(state, Date.now()).flatMap(
+  const behind = firstBy(waiting, ({ target }) => target).flatMap(
     ({ target, content: { title, failure, message } }) => {
       const count = waiting.filter((one) => one.target === target).length;
       const waits = `${count === 1 ? '1 message waits' : `${count} messages wait`} since ${momentOf(message.createdAt)}`;

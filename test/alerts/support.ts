@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { onTestFinished } from 'vitest';
+import { onTestFinished, vi } from 'vitest';
 import { Alerter } from '../../src/alerts/index.js';
 import { Recorder } from '../../src/app/recorder.js';
 import { BufferedState } from '../../src/store/buffered.js';
@@ -39,6 +39,9 @@ export const webhook = ({ url }, secret = 'sEcReT') => ({
 });
 export const email = ({ url }, ...to) => ({ service: 'email', url, to, from: 'dmf@example.com' });
 
+/** Moves the date, and leaves timers alone. */
+export const skip = (seconds) => vi.setSystemTime(Date.now() + seconds * 1000);
+
 export function alerterOf(lists, path = join(folderWith(), 'history.db')) {
   const lines = [];
   const store = storeAt(path);
@@ -53,6 +56,11 @@ export function alerterOf(lists, path = join(folderWith(), 'history.db')) {
   const seeAt = (at, results, more) => recorder.change(at, (now) => record(now, { at, results, ...more }));
   const see = (...results) => seeAt(Date.now(), results);
   const status = async () => alerter.status(await state.state());
+  /** Makes each attempt that is due, however slow the machine is. */
+  const deliver = async () => {
+    while ((await alerter.dispatch()) === 0) await alerter.stop(10_000);
+    return status();
+  };
   const start = () => {
     const controller = new AbortController();
     const running = alerter.run(controller.signal);
@@ -60,7 +68,7 @@ export function alerterOf(lists, path = join(folderWith(), 'history.db')) {
     onTestFinished(stop);
     return stop;
   };
-  return { alerter, store, state, recorder, path, lines, see, seeAt, status, start };
+  return { alerter, store, state, recorder, path, lines, see, seeAt, status, deliver, start };
 }
 
 export const addSilence = (store, pattern, minutes) =>
