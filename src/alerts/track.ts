@@ -30,7 +30,9 @@ export function track(
 
 /** Ends the incidents of series that are no longer checked. Whatever next sends alerts from this store tells of it. */
 export function endIncidents(state: State, ids: readonly string[], now = Date.now()): void {
-  const ended = ids.length > 0 ? retire(incidentsIn(state), new Set(ids), { at: now, seenAt: now }) : [];
+  // An outage that nothing finds any more may have healed, which the next run with alerts tells as a recovery.
+  const series = new Set(ids.filter((id) => !id.startsWith(outageKey(''))));
+  const ended = series.size > 0 ? retire(incidentsIn(state), series, { at: now, seenAt: now }) : [];
   state.alerts = withChanges(
     state.alerts,
     ended.map((incident) => [INCIDENT + incident.key, incident]),

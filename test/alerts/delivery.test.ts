@@ -1,20 +1,24 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { afterEach, expect, it, vi } from 'vitest';
 import { runSuite } from '../../src/app/index.js';
+import { Recorder } from '../../src/app/recorder.js';
 import { loadSettings } from '../../src/config/load.js';
 import { Workspace } from '../../src/connections/workspace.js';
 import { StoreHealth } from '../../src/serve/store-health.js';
+import { record } from '../../src/store/latest.js';
 import { withStore } from '../../src/store/open.js';
 import { closedPort } from '../support/network.js';
 import { httpReceiver, smtpReceiver } from '../support/receivers.js';
 import {
   addSilence,
   alerterOf,
+  down,
   email,
   KEY,
   pagerduty,
   result,
   settingsOf,
+  skip,
   slack,
   webhook,
 } from './support.js';
@@ -22,8 +26,6 @@ import {
 const [fail, pass] = [result('a', 'fail'), result('a', 'pass')];
 const events = ({ accepted }) => accepted.map((json) => json.event_action ?? json.alerts[0].event);
 
-/** Moves the date, and leaves timers alone. */
-const skip = (seconds) => vi.setSystemTime(Date.now() + seconds * 1000);
 afterEach(() => vi.useRealTimers());
 
 it.each([
@@ -57,6 +59,37 @@ it('retries by itself while it runs, with the same id', async () => {
   await see(fail);
   await receiver.untilAccepted(1);
   expect(receiver.requests[0].json).toEqual(receiver.requests[1].json);
+});
+
+it('alerts and retries in the usual time after a clock that was 2 h ahead is put right', async () => {
+  vi.setSystemTime('2026-01-05T14:00:00Z');
+  const [pager, channel] = [await httpReceiver(), await httpReceiver([503, 503])];
+  const { alerter, see, deliver } = alerterOf({ page: [pagerduty(pager)], channel: [webhook(channel)] });
+  await see(result('a', 'warn'), result('b', 'fail', 'hourly'));
+  await deliver();
+  expect([pager.requests.length, channel.requests.length]).toEqual([0, 1]);
+
+  skip(-7200);
+  await see(fail);
+  await deliver();
+  expect(pager.accepted).toMatchObject([
+    { event_action: 'trigger', payload: { timestamp: '2026-01-05T12:00:00.000Z' } },
+  ]);
+  expect([channel.requests.length, events(channel)]).toEqual([2, []]);
+  skip(2);
+  expect(await alerter.flush()).toMatchObject({ problems: [], queued: 0 });
+  expect(events(channel)).toEqual(['opened']);
+});
+
+it('tells the end of an outage as a recovery, though a run without alerts saw it first', async () => {
+  const receiver = await httpReceiver();
+  const { alerter, store, state, see } = alerterOf({ page: [webhook(receiver)] });
+  await see(down('a'));
+  const at = Date.now();
+  await new Recorder(store, state, {}).change(at, (now) => record(now, { at, results: [pass] }));
+  await see(pass);
+  await alerter.flush();
+  expect(events(receiver)).toEqual(['opened', 'recovered']);
 });
 
 it('lets no target hold up another, and keeps what was broken off', async () => {
@@ -212,9 +245,9 @@ it.each([
 ])('after SMTP %i, has %i queued', async (code, queued, problem) => {
   vi.setSystemTime('2026-01-05T05:00:00Z');
   const receiver = await smtpReceiver([code]);
-  const { alerter, see } = alerterOf({ page: [email(receiver, 'data@example.com')] });
+  const { alerter, see, deliver } = alerterOf({ page: [email(receiver, 'data@example.com')] });
   await see(fail);
-  const status = await alerter.flush(0.9);
+  const status = await deliver();
   expect([status.queued, status.problems[0]]).toEqual([queued, expect.stringContaining(problem)]);
   skip(1);
   await alerter.flush();
