@@ -74,6 +74,25 @@ describe('--alert', () => {
     expect(news()).toEqual(['retired']);
   });
 
+  it('closes the alert of a check that the same command line no longer runs', async () => {
+    const kept = adding('ROW_COUNT ON () EXPECTATION many (VALUE > 9)');
+    const { run, write, news } = await project({
+      'checks.sql': kept + adding('NULL_COUNT ON (email) EXPECTATION filled (VALUE = 0)'),
+    });
+    const args = ['run', '--table', 'users=users.csv', 'checks.sql', ...ALERT];
+    await run(...args);
+    expect(news()).toEqual(['opened', 'opened']);
+    write('checks.sql', kept);
+    await run(...args);
+    expect(news()).toEqual(['retired']);
+  });
+
+  it('alerts though the store cannot be written, and says that the run was not stored', async () => {
+    const { run, news } = await project({ 'history.db': 'not a database'.repeat(20) });
+    const { stderr } = await run(...EMAILS);
+    expect([stderr, news()]).toEqual([expect.stringContaining('This run was not stored.'), ['opened']]);
+  });
+
   it('pages when the metadata of a realtime pipeline cannot be read', async () => {
     const columns =
       'pipeline_name,owner_team,last_run_timestamp,last_successful_timestamp,status_last_run,rows_processed_last_run,sla_minutes';
@@ -132,6 +151,21 @@ describe('dmf silence', () => {
     expect(await silence('users', '--end')).toBe('users is no longer silenced.\n');
     await run(...EMAILS);
     expect(news()).toEqual(['opened']);
+  });
+
+  it('silences every group of a grouped check, and no other check', async () => {
+    const { receiver, run, write, news } = await project();
+    const grouped = adding('NULL_COUNT ON (email) WITHIN GROUP (region) EXPECTATION filled (VALUE = 0)');
+    const args = [...CHECK, grouped + adding('ROW_COUNT ON () EXPECTATION many (VALUE > 9)'), ...ALERT];
+    const silence = (...more) => run('silence', 'users NULL_COUNT(email)', '--store', 'history.db', ...more);
+    await run(...args.filter((arg) => arg !== '--alert'));
+    expect((await silence('--for', '1h')).stdout).toContain('It matches 2 results');
+    write('users.csv', 'region,email\nEU,\nUS,\nAPAC,\n');
+    await run(...args);
+    expect(receiver.accepted.splice(0)).toMatchObject([{ alerts: [{ name: 'users ROW_COUNT()' }] }]);
+    await silence('--end');
+    await run(...args);
+    expect(news()).toEqual(['opened', 'opened', 'opened']);
   });
 
   it.each([

@@ -322,6 +322,13 @@ const STORIES = {
       [30, run(fail('a'))],
       [35, tick, 'page: opened a'],
     ],
+    'is not put off by a clock that was 2 h ahead': [
+      patient,
+      [120, run(fail('a'))],
+      [0, run(fail('a'))],
+      [4.9, tick],
+      [5, tick, 'page: opened a'],
+    ],
     'raises an outage, and not what it hides': [
       patient,
       [0, run(fail('a'))],
