@@ -4,24 +4,24 @@ import { printable } from '../report/printable.js';
 import { count } from '../report/words.js';
 import type { State, Store } from '../store/index.js';
 import type { Change } from '../store/latest.js';
-import { refused } from './announce.js';
-import { type Incident, incidentsIn, nameOf } from './incident.js';
+import { byKey, type Incident, incidentsIn, nameOf } from './incident.js';
 import { isOver, type Message } from './message.js';
 import {
+  deleteExpired,
   lease,
   nextMessages,
   type OutboxMessage,
-  reviewOutbox,
-  settle,
-  sweep,
+  outboxStatus,
+  recordAttempt,
   TIMEOUT_MS,
 } from './outbox.js';
+import { withRefusal } from './recipients.js';
 import { PAUSE_MS, send } from './services/index.js';
-import type { Outcome } from './services/service.js';
+import type { DeliveryResult } from './services/service.js';
 import { AlertState } from './state.js';
 import { idOf, titleOf } from './targets.js';
 import { retire, track } from './track.js';
-import { someOf } from './words.js';
+import { shortListOf } from './words.js';
 
 export interface DeliveryStatus {
   /** A sentence for each target that is failing, and one for the alerts that have none. */
@@ -34,17 +34,17 @@ export interface DeliveryStatus {
 const TICK_MS = 1000;
 const FLUSH_TICK_MS = 20;
 const SHUTDOWN_GRACE_MS = 2000;
-/** After a start, the jobs get this long to measure again what an earlier process left held back. */
+/** After a start, the jobs get this long to measure again before an earlier process's delayed alerts are sent. */
 const WARM_UP_MS = 60_000;
 
-/** Decides who is told of what, and delivers it: the targets side by side, and each one's messages in order. */
+/** Queues alerts and delivers them: to all targets at once, and each target's messages in order. */
 export class Alerter {
   private sent = 0;
-  /** By the id of a target. */
+  /** The deliveries under way, by the id of a target. */
   private readonly deliveries = new Map<string, Promise<void>>();
   private stopping = new AbortController();
 
-  /** All that it knows is in the store, which processes may share. The store must not throw. */
+  /** The alerter's whole state is in the store, which processes may share. The store must not throw. */
   constructor(
     private readonly store: Pick<Store, 'state' | 'update'>,
     public settings: AlertSettings,
@@ -53,21 +53,17 @@ export class Alerter {
 
   /** Within the transaction that records a change: queues its messages, and gives the lines to log. */
   decide(state: State, at: number, { results, causes, gone }: Change): string[] {
-    return this.within(state, (alerts) => {
-      const { now } = alerts;
+    return this.within(state, (alertState) => {
+      const { now } = alertState;
       const times = { at: Math.min(at, now), seenAt: now };
-      const tracked = track(alerts.incidents, [...results, ...causes], times);
-      const current = new Map([...alerts.incidents, ...tracked].map((incident) => [incident.key, incident]));
+      const tracked = track(alertState.incidents, [...results, ...causes], times);
+      const current = byKey([...alertState.incidents, ...tracked]);
       const changed = [...tracked, ...retire([...current.values()], new Set(gone), times)];
-      alerts.tell(
-        [...new Map(changed.map((incident) => [incident.key, incident])).values()],
-        'now',
-        times.at,
-      );
+      alertState.queueAlerts([...byKey(changed).values()], 'alert', times.at);
     });
   }
 
-  /** Until aborted: delivers and retries, sends digests, and raises what was held back. */
+  /** Until aborted, delivers and retries messages, and sends digests and the alerts whose delay or silence has run out. */
   async run(signal: AbortSignal): Promise<void> {
     const startedAt = Date.now();
     const isCurrent = ({ seenAt }: Incident) =>
@@ -80,7 +76,7 @@ export class Alerter {
     await this.stop(SHUTDOWN_GRACE_MS);
   }
 
-  /** Delivers what is due, or falls due, within this time. */
+  /** Delivers the messages that are due, or fall due, within this time. */
   async flush(seconds = 10, signal?: AbortSignal): Promise<DeliveryStatus> {
     const deadline = performance.now() + seconds * 1000;
     await this.tick(({ ending }) => ending !== undefined);
@@ -96,12 +92,12 @@ export class Alerter {
   status(state: State): DeliveryStatus {
     const { sent, targets } = this;
     if (targets.size === 0) return { problems: [], queued: 0, sent };
-    const { problems, queued } = reviewOutbox(state, new Set(targets.keys()));
-    const unheard = incidentsIn(state).filter(({ isUnheard }) => isUnheard);
-    return { problems: [...problems, ...complaintOf(unheard)], queued, sent };
+    const { problems, queued } = outboxStatus(state, new Set(targets.keys()));
+    const unrouted = incidentsIn(state).filter(({ isUnheard }) => isUnheard);
+    return { problems: [...problems, ...describeUnrouted(unrouted)], queued, sent };
   }
 
-  /** Starts to send what is due. Gives the milliseconds after which to look again, if anything waits or is under way. */
+  /** Starts to send the messages that are due. Gives the milliseconds after which to look again, if anything waits or is under way. */
   async dispatch(): Promise<number | undefined> {
     const wasBusy = this.deliveries.size > 0;
     const next = nextMessages(await this.store.state(), Date.now()).filter(({ target }) =>
@@ -118,7 +114,7 @@ export class Alerter {
     return next.length > 0 ? Math.min(...next.map(({ due }) => due)) - Date.now() : undefined;
   }
 
-  /** Gives what is under way this long to end, and then breaks it off. It stays queued. */
+  /** Gives the deliveries under way this long to end, and then aborts them. Their messages stay queued. */
   async stop(graceMs: number): Promise<void> {
     const all = Promise.all(this.deliveries.values());
     await Promise.race([all, sleep(graceMs, undefined, { ref: false })]);
@@ -132,22 +128,22 @@ export class Alerter {
   }
 
   /** A process with no targets leaves the alerts of others on its store alone. */
-  private within(state: State, work: (alerts: AlertState) => void): string[] {
+  private within(state: State, work: (alertState: AlertState) => void): string[] {
     if (this.settings.targets.length === 0) return [];
-    const alerts = new AlertState(state, this.settings, Date.now());
-    work(alerts);
-    return complaintOf(alerts.unheard);
+    const alertState = new AlertState(state, this.settings, Date.now());
+    work(alertState);
+    return describeUnrouted(alertState.unrouted);
   }
 
   /** Sends the digest, and the alerts of the chosen incidents whose delay or silence has run out. */
   private async tick(isChosen: (incident: Incident) => boolean): Promise<void> {
     if (this.settings.targets.length === 0) return;
     const lines = await this.store.update((state) => [
-      ...this.within(state, (alerts) => {
-        alerts.tell(alerts.incidents.filter(isChosen));
-        alerts.digestIfDue();
+      ...this.within(state, (alertState) => {
+        alertState.queueAlerts(alertState.incidents.filter(isChosen));
+        alertState.digestIfDue();
       }),
-      ...sweep(state, new Set(this.targets.keys()), Date.now()).map(
+      ...deleteExpired(state, new Set(this.targets.keys()), Date.now()).map(
         ({ content }) => `Dropped a message for ${content.title}, which is no longer configured.`,
       ),
     ]);
@@ -159,20 +155,23 @@ export class Alerter {
       const target = this.targets.get(id);
       const next = target && (await this.store.update((state) => lease(state, id, Date.now())));
       if (!next) return;
-      const outcome = await this.attempt(target, next);
+      const delivery = await this.attempt(target, next);
       const lines = await this.store.update((state) => {
-        settle(state, next, outcome, Date.now(), PAUSE_MS[target.service]);
+        recordAttempt(state, next, delivery, Date.now(), PAUSE_MS[target.service]);
         // A mail that some addresses took has reached its target.
-        return outcome.kind === 'refused' && !next.content.to ? this.passOn(state, next) : [];
+        return delivery.kind === 'refused' && !next.content.to ? this.fallBack(state, next) : [];
       });
-      if (outcome.kind === 'delivered') this.sent += 1;
-      const isRepeat = outcome.kind === 'failed' && outcome.cause === next.content.failure?.cause;
-      if (!isRepeat) lines.push(lineOf(outcome, next.content.message, titleOf(target)));
+      if (delivery.kind === 'delivered') this.sent += 1;
+      const isRepeat = delivery.kind === 'failed' && delivery.cause === next.content.failure?.cause;
+      if (!isRepeat) lines.push(describeDelivery(delivery, next.content.message, titleOf(target)));
       for (const line of lines) this.log(line);
     }
   }
 
-  private async attempt(target: Target, { content: { message, to } }: OutboxMessage): Promise<Outcome> {
+  private async attempt(
+    target: Target,
+    { content: { message, to } }: OutboxMessage,
+  ): Promise<DeliveryResult> {
     const limit = new AbortController();
     const abort = () => limit.abort();
     const { signal } = this.stopping;
@@ -185,7 +184,7 @@ export class Alerter {
         limit.signal,
       );
     } catch {
-      // What was thrown may hold the address.
+      // The error's text may hold the address.
       return { kind: 'failed', cause: 'an internal error' };
     } finally {
       clearTimeout(timer);
@@ -193,26 +192,26 @@ export class Alerter {
     }
   }
 
-  /** What a target refuses falls to the next list. */
-  private passOn(state: State, { target, content }: OutboxMessage): string[] {
-    const news = content.message.alerts.filter((alert) => !isOver(alert) && alert.previousStatus === null);
-    const keys = new Set(news.map(({ id }) => id));
-    return this.within(state, (alerts) => {
-      const open = alerts.incidents.filter(({ key, ending }) => keys.has(key) && !ending);
-      alerts.tell(open.map((incident) => refused(incident, target, alerts.now)));
+  /** Gives the new alerts that a target refused to the next list. */
+  private fallBack(state: State, { target, content }: OutboxMessage): string[] {
+    const opening = content.message.alerts.filter((alert) => !isOver(alert) && alert.previousStatus === null);
+    const keys = new Set(opening.map(({ id }) => id));
+    return this.within(state, (alertState) => {
+      const open = alertState.incidents.filter(({ key, ending }) => keys.has(key) && !ending);
+      alertState.queueAlerts(open.map((incident) => withRefusal(incident, target, alertState.now)));
     });
   }
 }
 
-function lineOf(outcome: Outcome, { kind, alerts }: Message, target: string): string {
+function describeDelivery(delivery: DeliveryResult, { kind, alerts }: Message, target: string): string {
   const what = kind === 'digest' ? 'the digest' : count(alerts.length, 'alert');
-  if (outcome.kind === 'delivered') return `Sent ${what} to ${target}.`;
-  if (outcome.kind === 'failed')
-    return `Could not send ${what} to ${target}: ${outcome.cause}. It stays queued.`;
-  return `${target} refused ${what}: ${outcome.cause}.`;
+  if (delivery.kind === 'delivered') return `Sent ${what} to ${target}.`;
+  if (delivery.kind === 'failed')
+    return `Could not send ${what} to ${target}: ${delivery.cause}. It stays queued.`;
+  return `${target} refused ${what}: ${delivery.cause}.`;
 }
 
-function complaintOf(unheard: readonly Incident[]): string[] {
-  if (unheard.length === 0) return [];
-  return [printable(`Nobody is told of ${someOf(unheard.map(nameOf))}: no target in alerts takes it.`)];
+function describeUnrouted(unrouted: readonly Incident[]): string[] {
+  if (unrouted.length === 0) return [];
+  return [printable(`Nobody is told of ${shortListOf(unrouted.map(nameOf))}: no target in alerts takes it.`)];
 }

@@ -4,19 +4,19 @@ import type { Observation } from '../store/observation.js';
 import { dependantsOf, type Incident, nameOf, statusOf } from './incident.js';
 import type { Routing } from './route.js';
 
-/** The most urgent first. */
+/** The events, most urgent first. */
 const EVENTS = ['opened', 'changed', 'ongoing', 'eased', 'recovered', 'retired'] as const;
 
 export type AlertEvent = (typeof EVENTS)[number];
 
-/** What is said of one incident. This is the webhook's public format: it may only grow. */
-export interface Notice {
+/** What a target is told of one incident. This is the webhook's public format: it may only grow. */
+export interface Alert {
   readonly id: string;
   readonly event: AlertEvent;
   readonly kind: Observation['kind'] | 'database';
   readonly name: string;
   readonly database: string;
-  /** What the name of its table was found to mean, unless the name says so itself. */
+  /** What the name of the check's table was found to mean, unless the name says so itself. */
   readonly measuredTable: string | null;
   readonly status: Status | null;
   readonly previousStatus: Status | null;
@@ -31,25 +31,27 @@ export interface Notice {
   readonly thresholds: string | null;
   readonly message: string | null;
   readonly place: string | null;
-  /** The names of what cannot be measured because of it. */
+  /** The names of what cannot be measured because of the incident. */
   readonly affected: readonly string[];
 }
 
-/** All that one run, or one digest, has for one target. */
+export type MessageKind = 'alert' | 'digest';
+
+/** The alerts that one run, or one digest, has for one target. */
 export interface Message {
-  /** The same in every attempt. */
+  /** The id is the same in every attempt. */
   readonly id: string;
-  readonly kind: 'alert' | 'digest';
+  readonly kind: MessageKind;
   readonly createdAt: string;
-  readonly alerts: readonly Notice[];
+  readonly alerts: readonly Alert[];
 }
 
-export function noticeOf(
+export function alertOf(
   incident: Incident,
   event: AlertEvent,
-  heard: Status | null,
+  previousStatus: Status | null,
   routeOf: (result: Observation) => Routing,
-): Notice {
+): Alert {
   const { key, unreachable, results, ending } = incident;
   const dependants = dependantsOf(incident);
   const routings = dependants.map(routeOf);
@@ -64,7 +66,7 @@ export function noticeOf(
     database: unreachable ?? results[0].database,
     measuredTable: measured?.background?.measuredTable ?? null,
     status: latest?.status ?? (event === 'recovered' ? 'pass' : null),
-    previousStatus: ending ? statusOf(incident) : heard,
+    previousStatus: ending ? statusOf(incident) : previousStatus,
     tier: TIERS.find((tier) => routings.some((routing) => routing.tier === tier)) ?? null,
     owner: [...owners].sort().join(', ') || null,
     since: new Date(incident.since).toISOString(),
@@ -80,12 +82,12 @@ export function noticeOf(
   };
 }
 
-export const isOver = ({ event }: Notice): boolean => event === 'recovered' || event === 'retired';
+export const isOver = ({ event }: Alert): boolean => event === 'recovered' || event === 'retired';
 
-const rankOf = (notice: Notice) => (isOver(notice) ? 2 : Number(notice.status === 'warn'));
+const rankOf = (alert: Alert) => (isOver(alert) ? 2 : Number(alert.status === 'warn'));
 
 /** A message that must be cut short loses its least urgent alerts. */
-export function worstFirst(one: Notice, other: Notice): number {
+export function worstFirst(one: Alert, other: Alert): number {
   return (
     rankOf(one) - rankOf(other) ||
     TIERS.indexOf(one.tier ?? 'hourly') - TIERS.indexOf(other.tier ?? 'hourly') ||

@@ -1,8 +1,8 @@
-// The life of a message in the outbox. Each function is part of one transaction.
+// Queues, leases, retries and deletes the messages of the outbox. Each function is part of one transaction.
 import { hostname } from 'node:os';
 import { type OutboxRow, type State, withChanges } from '../store/index.js';
 import type { Message } from './message.js';
-import type { Outcome } from './services/service.js';
+import type { DeliveryResult } from './services/service.js';
 import { momentOf } from './words.js';
 
 export interface OutboxMessage extends OutboxRow {
@@ -12,9 +12,9 @@ export interface OutboxMessage extends OutboxRow {
     readonly title: string;
     /** Why the last attempt failed, and when. */
     readonly failure?: { readonly cause: string; readonly at: number };
-    /** The process that is sending it. */
+    /** The process that is sending the message. */
     readonly holder?: { readonly host: string; readonly pid: number };
-    /** When its `due` was set. */
+    /** When `due` was set. A time in the future shows that the clock was set back. */
     readonly deferredAt?: number;
     /** Of a mail that only some addresses took: the others. */
     readonly to?: readonly string[];
@@ -25,7 +25,7 @@ export const TIMEOUT_MS = 10_000;
 const LEASE_MS = 3 * TIMEOUT_MS;
 const LONGEST_BACKOFF_S = 300;
 const LONGEST_RETRY_AFTER_S = 3600;
-/** How long a message that cannot be sent stays on show. */
+/** How long a message that cannot be sent is shown as a problem. */
 const KEPT_MS = 86_400_000;
 /** The `due` of a message that is kept only to be shown. */
 const NEVER = Number.MAX_SAFE_INTEGER;
@@ -57,10 +57,10 @@ export function enqueue(state: State, target: string, contents: readonly OutboxM
   );
 }
 
-/** What waited for an old target is due for its successor at once. */
-export function readdress(state: State, successors: ReadonlyMap<string, string>): void {
+/** Moves the messages of each replaced target to the new one, due at once. */
+export function moveMessages(state: State, newIds: ReadonlyMap<string, string>): void {
   for (const one of messagesIn(state)) {
-    const target = successors.get(one.target);
+    const target = newIds.get(one.target);
     if (target)
       put(
         state,
@@ -77,7 +77,7 @@ function firstBy(messages: readonly OutboxMessage[], keyOf: (one: OutboxMessage)
   return [...first.values()];
 }
 
-/** A mail that only some addresses took waits in a queue of the others, so that one full mailbox holds up nobody else. */
+/** A mail that only some addresses took waits in a queue of its own, so that one full mailbox delays no other. */
 const queueOf = ({ target, content: { to = [] } }: OutboxMessage) => [target, ...to].join(' ');
 
 /** The oldest message of each queue. It is due at once if its sender has died, or the clock was set back. */
@@ -100,7 +100,7 @@ function hasEnded(pid: number): boolean {
   }
 }
 
-/** Takes a target's next message if it is due. No other process sends from that queue until it is settled. */
+/** Takes a target's next message if it is due. No other process sends from that queue until the attempt is recorded. */
 export function lease(state: State, target: string, now: number): OutboxMessage | undefined {
   const next = nextMessages(state, now).find((one) => one.target === target && one.due <= now);
   if (next)
@@ -108,19 +108,26 @@ export function lease(state: State, target: string, now: number): OutboxMessage 
   return next;
 }
 
-export function settle(state: State, sent: OutboxMessage, outcome: Outcome, now: number, pauseMs = 0): void {
-  if (outcome.kind === 'delivered') put(state, [sent], true);
+/** Deletes a message that was delivered, or notes why it was not and when to try again. */
+export function recordAttempt(
+  state: State,
+  sent: OutboxMessage,
+  delivery: DeliveryResult,
+  now: number,
+  pauseMs = 0,
+): void {
+  if (delivery.kind === 'delivered') put(state, [sent], true);
   else {
     const attempts = sent.attempts + 1;
-    const isRetried = outcome.kind === 'failed';
-    const due = isRetried ? now + 1000 * backoffOf(attempts, outcome.waitSeconds) : NEVER;
-    const to = (isRetried && outcome.to) || sent.content.to;
+    const isRetried = delivery.kind === 'failed';
+    const due = isRetried ? now + 1000 * backoffOf(attempts, delivery.waitSeconds) : NEVER;
+    const to = (isRetried && delivery.to) || sent.content.to;
     // The message may have been given to another target meanwhile.
     const { target } = state.outbox.get(sent.content.message.id) ?? sent;
     put(state, [
       deferred({ ...sent, target, attempts }, due, now, {
         holder: undefined,
-        failure: { cause: outcome.cause, at: now },
+        failure: { cause: delivery.cause, at: now },
         to,
       }),
     ]);
@@ -140,8 +147,8 @@ function backoffOf(attempts: number, asked = 0): number {
   return Math.ceil(Math.max(own, Math.min(asked, LONGEST_RETRY_AFTER_S)));
 }
 
-/** Deletes what was refused, or has had no target, for a day. Gives those that were never tried to the end. */
-export function sweep(state: State, targets: ReadonlySet<string>, now: number): OutboxMessage[] {
+/** Deletes the messages that were refused, or have had no target, for a day. Gives those that had no target. */
+export function deleteExpired(state: State, targets: ReadonlySet<string>, now: number): OutboxMessage[] {
   const old = messagesIn(state).filter(
     ({ target, due, content: { failure, message } }) =>
       (due === NEVER || !targets.has(target)) &&
@@ -152,7 +159,7 @@ export function sweep(state: State, targets: ReadonlySet<string>, now: number): 
 }
 
 /** A sentence for each target that is behind, and for each that refused a message. */
-export function reviewOutbox(state: State, targets: ReadonlySet<string>) {
+export function outboxStatus(state: State, targets: ReadonlySet<string>) {
   const all = messagesIn(state);
   const waiting = all.filter(({ due }) => due !== NEVER);
   const refusals = new Map(all.filter(({ due }) => due === NEVER).map((last) => [last.target, last.content]));

@@ -7,8 +7,8 @@ type Subject = Pick<Observation, 'series' | 'kind' | 'name' | 'details' | 'backg
 export interface Routing {
   readonly tier: Tier | null;
   readonly owner: string | null;
-  /** In seconds. */
-  readonly patience: number;
+  /** The route's `for`: how many seconds trouble must last before it is told. */
+  readonly delay: number;
 }
 
 /** The pattern of a route or a silence matches a whole name, a group's check, a check's table, or an id. */
@@ -28,7 +28,7 @@ export function router(routes: readonly Route[]): (subject: Subject) => Routing 
     return {
       tier: route?.tier ?? TIERS.find((known) => known === tier) ?? null,
       owner: route?.owner ?? (typeof owner === 'string' ? owner : null),
-      patience: route?.patience ?? 0,
+      delay: route?.patience ?? 0,
     };
   };
 }

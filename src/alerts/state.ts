@@ -4,55 +4,50 @@ import type { AlertSettings } from '../config/alerts.js';
 import { glob } from '../core/glob.js';
 import { type State, silencesAt, withChanges } from '../store/index.js';
 import { parentsOf } from '../store/observation.js';
-import { announce, type Occasion } from './announce.js';
-import { keepsIncidents, type Scene } from './audience.js';
-import { INCIDENT, type Incident, incidentsIn } from './incident.js';
-import { type Notice, worstFirst } from './message.js';
-import { enqueue, readdress } from './outbox.js';
+import { byKey, INCIDENT, type Incident, incidentsIn } from './incident.js';
+import { type Alert, type MessageKind, worstFirst } from './message.js';
+import { enqueue, moveMessages } from './outbox.js';
+import { type DecisionContext, updateRecipients } from './recipients.js';
 import { matcher, router } from './route.js';
-import { type Contact, contactOf, successors, titleOf } from './targets.js';
+import { hasIncidents, replacedIds, type StoredTarget, storedTargetOf, titleOf } from './targets.js';
 
-const CONTACTS = 'targets';
+const TARGETS = 'targets';
 const LAST_DIGEST = 'digest';
 
 /** The alerts' part of the state, within one transaction: what changes an incident also queues the messages that say so. */
 export class AlertState {
   /** The incidents that have just turned out to have no target. */
-  readonly unheard: Incident[] = [];
-  private readonly contacts: Contact[];
+  readonly unrouted: Incident[] = [];
+  private readonly targets: StoredTarget[];
 
   constructor(
     private readonly state: State,
     private readonly settings: AlertSettings,
     readonly now: number,
   ) {
-    this.contacts = settings.targets.map(contactOf);
-    this.followRotations();
+    this.targets = settings.targets.map(storedTargetOf);
+    this.replaceTargets();
   }
 
   get incidents(): Incident[] {
     return incidentsIn(this.state);
   }
 
-  /** Keeps these incidents, and queues what there is to say of them as one message for each target. */
-  tell(incidents: readonly Incident[], occasion: Occasion = 'now', at = this.now): void {
+  /** Stores these incidents, and queues their alerts as one message for each target. */
+  queueAlerts(incidents: readonly Incident[], kind: MessageKind = 'alert', at = this.now): void {
     if (incidents.length === 0) return;
-    const scene = this.sceneOf(incidents, at);
-    const announcements = incidents.map((incident) =>
-      announce(notAfter(this.now, incident), scene, occasion),
-    );
-    this.keep(announcements.map(({ incident }) => incident));
-    const kind = occasion === 'digest' ? 'digest' : 'alert';
+    const context = this.contextOf(incidents, kind, at);
+    const updates = incidents.map((incident) => updateRecipients(notAfter(this.now, incident), context));
+    this.save(updates.map(({ incident }) => incident));
     const createdAt = new Date(this.now).toISOString();
-    for (const [id, contact] of new Map(this.contacts.toReversed().map((one) => [one.id, one]))) {
-      const all = announcements.flatMap(({ notices }) => notices.get(id) ?? []).sort(worstFirst);
-      const parts: Notice[][] =
-        keepsIncidents(contact) || all.length === 0 ? all.map((alert) => [alert]) : [all];
+    for (const [id, target] of new Map(this.targets.toReversed().map((one) => [one.id, one]))) {
+      const all = updates.flatMap(({ alerts }) => alerts.get(id) ?? []).sort(worstFirst);
+      const parts: Alert[][] = hasIncidents(target) || all.length === 0 ? all.map((alert) => [alert]) : [all];
       enqueue(
         this.state,
         id,
         parts.map((alerts) => ({
-          title: titleOf(contact),
+          title: titleOf(target),
           message: { id: randomUUID(), kind, createdAt, alerts },
         })),
       );
@@ -65,39 +60,42 @@ export class AlertState {
     const last = this.state.alerts.get(LAST_DIGEST) as number | undefined;
     const next = last === undefined ? null : new Cron(pattern, { timezone: zone }).nextRun(new Date(last));
     const isDue = next !== null && next.getTime() <= this.now;
-    if (isDue) this.tell(this.incidents, 'digest');
+    if (isDue) this.queueAlerts(this.incidents, 'digest');
     // A clock that was days ahead must not put the next digest off by as much.
     if (isDue || last === undefined || last > this.now + 86_400_000) this.put([[LAST_DIGEST, this.now]]);
   }
 
-  private sceneOf(changed: readonly Incident[], at: number): Scene {
+  private contextOf(changed: readonly Incident[], kind: MessageKind, at: number): DecisionContext {
     const silences = silencesAt(this.state, this.now).map(({ pattern }) => ({
       matches: matcher(pattern),
       matchesDatabase: glob(pattern),
     }));
-    const latest = new Map([...this.incidents, ...changed].map((incident) => [incident.key, incident]));
-    // What is known of a series is out of date while the error of something else stands for it.
-    const covers = new Map<string, string>();
+    const latest = byKey([...this.incidents, ...changed]);
+    // A series' own incident is out of date while its error belongs to another incident.
+    const errorIncidents = new Map<string, string>();
     for (const { key, results, ending } of latest.values())
       for (const { series, status } of ending ? [] : results)
-        if (status === 'error' && (series !== key || !covers.has(series))) covers.set(series, key);
+        if (status === 'error' && (series !== key || !errorIncidents.has(series)))
+          errorIncidents.set(series, key);
     return {
+      kind,
       at,
       now: this.now,
-      contacts: this.contacts,
+      targets: this.targets,
       routeOf: router(this.settings.routes),
-      isWithheld: (result, { key, unreachable }) =>
+      isSuppressed: (result, { key, unreachable }) =>
         silences.some((one) => one.matches(result) || (unreachable && one.matchesDatabase(unreachable))) ||
-        (!unreachable && [result.series, ...parentsOf(result)].some((id) => (covers.get(id) ?? key) !== key)),
+        (!unreachable &&
+          [result.series, ...parentsOf(result)].some((id) => (errorIncidents.get(id) ?? key) !== key)),
     };
   }
 
-  /** An incident that has ended is dropped once everyone has been told. */
-  private keep(incidents: readonly Incident[]): void {
+  /** An incident that has ended is dropped once every recipient has been told. */
+  private save(incidents: readonly Incident[]): void {
     const changes = incidents.flatMap((incident) => {
       const key = INCIDENT + incident.key;
       const before = this.state.alerts.get(key) as Incident | undefined;
-      if (incident.isUnheard && !before?.isUnheard) this.unheard.push(incident);
+      if (incident.isUnheard && !before?.isUnheard) this.unrouted.push(incident);
       const after = incident.ending && Object.keys(incident.listeners).length === 0 ? undefined : incident;
       return isSame(before, after) ? [] : [[key, after] as const];
     });
@@ -109,22 +107,22 @@ export class AlertState {
   }
 
   /** A target whose secret has changed takes over the messages and the open alerts of the old one. */
-  private followRotations(): void {
-    const before = (this.state.alerts.get(CONTACTS) ?? []) as Contact[];
-    if (JSON.stringify(before) === JSON.stringify(this.contacts)) return;
-    this.put([[CONTACTS, this.contacts]]);
-    const heirs = successors(before, this.contacts);
-    readdress(this.state, heirs);
-    this.keep(
+  private replaceTargets(): void {
+    const before = (this.state.alerts.get(TARGETS) ?? []) as StoredTarget[];
+    if (JSON.stringify(before) === JSON.stringify(this.targets)) return;
+    this.put([[TARGETS, this.targets]]);
+    const newIds = replacedIds(before, this.targets);
+    moveMessages(this.state, newIds);
+    this.save(
       this.incidents.map((incident) => {
-        const listeners = Object.entries(incident.listeners).map(([id, one]) => [heirs.get(id) ?? id, one]);
-        return { ...incident, listeners: Object.fromEntries(listeners) };
+        const recipients = Object.entries(incident.listeners).map(([id, one]) => [newIds.get(id) ?? id, one]);
+        return { ...incident, listeners: Object.fromEntries(recipients) };
       }),
     );
   }
 }
 
-/** Results are large, and are the same objects unless a run brought new ones. */
+/** Compares results by identity: they are large, and are the same objects unless a run brought new ones. */
 const isSame = (one?: Incident, other?: Incident) =>
   one?.results === other?.results &&
   JSON.stringify({ ...one, results: 0 }) === JSON.stringify({ ...other, results: 0 });

@@ -1,34 +1,30 @@
+// Opens, updates and ends incidents, whichever targets are told of them.
 import { type State, withChanges } from '../store/index.js';
 import { outageKey } from '../store/latest.js';
 import { type Observation, parentsOf } from '../store/observation.js';
 import { abridged, type Ending, INCIDENT, type Incident, incidentsIn, statusOf } from './incident.js';
 
-// What is wrong, whoever is told of it. Both functions give the incidents that they changed.
-
-interface Times {
-  readonly at: number;
-  readonly seenAt: number;
-}
+type Times = Pick<Incident, 'at' | 'seenAt'>;
 
 type Results = [Observation, ...Observation[]];
 
 const TROUBLE = ['warn', 'fail', 'error'];
 
-/** Takes in results that arrive together. A series that is absent from them stays as it was. */
+/** Gives the incidents that a batch of results opens or changes. An absent series stays as it was. */
 export function track(
   incidents: readonly Incident[],
   results: readonly Observation[],
   times: Times,
 ): Incident[] {
-  const run = new Arrival(results);
+  const batch = new BatchIndex(results);
   const known = new Set(incidents.map(({ key }) => key));
   return [
-    ...incidents.flatMap((incident) => next(incident, run, times) ?? []),
-    ...[...run.troubles].flatMap(([key, troubles]) => (known.has(key) ? [] : opened(key, troubles, times))),
+    ...incidents.flatMap((incident) => next(incident, batch, times) ?? []),
+    ...[...batch.troubles].flatMap(([key, troubles]) => (known.has(key) ? [] : opened(key, troubles, times))),
   ];
 }
 
-/** Ends the incidents of series that are no longer checked. Whatever next sends alerts from this store tells of it. */
+/** Ends the incidents of series that are no longer checked. The next process with targets sends the alerts. */
 export function endIncidents(state: State, ids: readonly string[], now = Date.now()): void {
   // An outage that nothing finds any more may have healed, which the next run with alerts tells as a recovery.
   const series = new Set(ids.filter((id) => !id.startsWith(outageKey(''))));
@@ -39,6 +35,7 @@ export function endIncidents(state: State, ids: readonly string[], now = Date.no
   );
 }
 
+/** Gives the incidents that lose a result, or end, because these ids are no longer checked. */
 export function retire(incidents: readonly Incident[], ids: ReadonlySet<string>, times: Times): Incident[] {
   return incidents.flatMap((incident) => {
     const [first, ...more] = incident.results.filter(({ series }) => !ids.has(series));
@@ -50,13 +47,13 @@ export function retire(incidents: readonly Incident[], ids: ReadonlySet<string>,
   });
 }
 
-/** Results that arrive together, by what they say of each incident. */
-class Arrival {
-  /** By the key of their incident. */
+/** A batch of results, indexed by the incidents that they concern. */
+class BatchIndex {
+  /** The warnings, failures and errors, by the key of their incident. */
   readonly troubles = new Map<string, Results>();
   /** By its own id and those of its parents, each result that is not merely the effect of another's error. */
-  readonly answers = new Map<string, Observation>();
-  /** Every id that the run speaks of, and whether it got a value. */
+  readonly directResults = new Map<string, Observation>();
+  /** Every id in the batch, parents included, and whether it got a value. */
   readonly isMeasured = new Map<string, boolean>();
 
   constructor(results: readonly Observation[]) {
@@ -65,7 +62,8 @@ class Arrival {
       const key = keyOf(result, errors);
       if (TROUBLE.includes(result.status)) this.addTrouble(key, abridged(result));
       for (const id of [result.series, ...parentsOf(result)]) {
-        if (key === result.series && (id === key || !this.answers.has(id))) this.answers.set(id, result);
+        if (key === result.series && (id === key || !this.directResults.has(id)))
+          this.directResults.set(id, result);
         this.isMeasured.set(id, this.isMeasured.get(id) || result.status !== 'error');
       }
     }
@@ -100,12 +98,12 @@ function opened(key: string, results: Results, times: Times): Incident {
   };
 }
 
-function next(incident: Incident, run: Arrival, times: Times): Incident | undefined {
+function next(incident: Incident, batch: BatchIndex, times: Times): Incident | undefined {
   const { key, ending, unreachable, listeners, since, failingSince, refusals } = incident;
-  if (unreachable && !ending) return nextOfOutage(incident, run, times);
-  const troubles = run.troubles.get(key);
+  if (unreachable && !ending) return nextOfOutage(incident, batch, times);
+  const troubles = batch.troubles.get(key);
   if (!troubles) {
-    const end = ending ? undefined : endingOf(incident, run);
+    const end = ending ? undefined : endingOf(incident, batch);
     return end && { ...incident, ...times, ending: end };
   }
   const fresh = { ...opened(key, troubles, times), listeners };
@@ -114,26 +112,26 @@ function next(incident: Incident, run: Arrival, times: Times): Incident | undefi
   return { ...fresh, since, failingSince: stillFailing, refusals, isUnheard: incident.isUnheard };
 }
 
-function endingOf(incident: Incident, run: Arrival): Ending | undefined {
-  const answer = run.answers.get(incident.key);
-  if (!answer) return undefined;
-  if (answer.series !== incident.key) return { event: 'recovered' };
+function endingOf(incident: Incident, batch: BatchIndex): Ending | undefined {
+  const result = batch.directResults.get(incident.key);
+  if (!result) return undefined;
+  if (result.series !== incident.key) return { event: 'recovered' };
   // A failure whose expectation was taken away has not healed.
-  if (answer.status === 'measured' && statusOf(incident) !== 'error') return { event: 'retired' };
+  if (result.status === 'measured' && statusOf(incident) !== 'error') return { event: 'retired' };
   // Where two names differ only in case and the first is removed, the second takes over its id.
   const { name } = incident.results[0];
-  if (name !== answer.name && name.toLowerCase() === answer.name.toLowerCase()) return { event: 'retired' };
-  return { event: 'recovered', result: abridged(answer) };
+  if (name !== result.name && name.toLowerCase() === result.name.toLowerCase()) return { event: 'retired' };
+  return { event: 'recovered', result: abridged(result) };
 }
 
-/** Only what found a database down can find it up: another job may reach it as another user. */
-function nextOfOutage(incident: Incident, run: Arrival, times: Times): Incident | undefined {
-  const troubles = run.troubles.get(incident.key) ?? [];
-  const unseen = incident.results.filter(({ series }) => !run.isMeasured.has(series));
-  const [first, ...more] = [...troubles, ...unseen];
+/** Only a result that belongs to an outage can end it: another job may reach the database as another user. */
+function nextOfOutage(incident: Incident, batch: BatchIndex, times: Times): Incident | undefined {
+  const troubles = batch.troubles.get(incident.key) ?? [];
+  const absent = incident.results.filter(({ series }) => !batch.isMeasured.has(series));
+  const [first, ...more] = [...troubles, ...absent];
   if (troubles.length === 0) {
-    if (unseen.length === incident.results.length) return undefined;
-    if (!first || incident.results.some(({ series }) => run.isMeasured.get(series)))
+    if (absent.length === incident.results.length) return undefined;
+    if (!first || incident.results.some(({ series }) => batch.isMeasured.get(series)))
       return { ...incident, ...times, ending: { event: 'recovered' } };
   }
   return first && { ...incident, ...times, results: [first, ...more] };

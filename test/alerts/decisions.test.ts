@@ -48,7 +48,7 @@ const runAsOf =
 const tick = ({ store, alerter }) =>
   store.update((state) => {
     const alerts = new AlertState(state, alerter.settings, Date.now());
-    alerts.tell(alerts.incidents);
+    alerts.queueAlerts(alerts.incidents);
     alerts.digestIfDue();
   });
 const drop =
@@ -109,7 +109,7 @@ it.each([
 });
 
 const inGroup = { kind: 'check', background: { parents: ['id-check'] } };
-const patient = { ...ALL, routes: [{ match: '*', patience: 300 }] };
+const delayed = { ...ALL, routes: [{ match: '*', patience: 300 }] };
 
 const STORIES = {
   'changes of state': {
@@ -302,14 +302,14 @@ const STORIES = {
   },
   for: {
     'waits until the trouble has lasted': [
-      patient,
+      delayed,
       [0, run(fail('a'))],
       [4, run(fail('a'))],
       [4.9, tick],
       [5, tick, 'page: opened a'],
     ],
     'starts again after a recovery, of which nobody hears': [
-      patient,
+      delayed,
       [0, run(fail('a'))],
       [3, run(pass('a'))],
       [4, run(fail('a'))],
@@ -317,20 +317,20 @@ const STORIES = {
       [9, run(fail('a')), 'page: opened a'],
     ],
     'does not count a warning towards a page': [
-      patient,
+      delayed,
       [0, run(warn('a'))],
       [30, run(fail('a'))],
       [35, tick, 'page: opened a'],
     ],
     'is not put off by a clock that was 2 h ahead': [
-      patient,
+      delayed,
       [120, run(fail('a'))],
       [0, run(fail('a'))],
       [4.9, tick],
       [5, tick, 'page: opened a'],
     ],
     'raises an outage, and not what it hides': [
-      patient,
+      delayed,
       [0, run(fail('a'))],
       [1, run(down('a'))],
       [5, tick],

@@ -1,34 +1,34 @@
 import { unescape as percentDecoded } from 'node:querystring';
-import { failureOf, type Outcome } from './service.js';
+import { type DeliveryResult, failureOf } from './service.js';
 
-interface Manners {
-  /** After a 429 that names no time. */
+interface PostOptions {
+  /** The wait after a 429 that names no time. */
   readonly throttledSeconds?: number;
   /** Finds the service's own word for an error in the start of its answer. */
   readonly errorWord?: RegExp;
 }
 
-const PASSING = [408, 425, 429];
+const TEMPORARY_STATUSES = [408, 425, 429];
 
 /** A redirect is never followed: it would carry the message, and its key, to an address that nobody configured. */
 export async function post(
   url: string,
   json: unknown,
   signal: AbortSignal,
-  manners: Manners = {},
-): Promise<Outcome> {
+  options: PostOptions = {},
+): Promise<DeliveryResult> {
   try {
     const { address, headers } = withoutLogin(url);
     const body = JSON.stringify(json);
     const response = await fetch(address, { method: 'POST', headers, body, signal, redirect: 'manual' });
-    const word = manners.errorWord?.exec(await startOf(response))?.[0];
+    const word = options.errorWord?.exec(await startOf(response))?.[0];
     if (!response.bodyUsed) await response.body?.cancel().catch(() => {});
     if (response.ok) return { kind: 'delivered' };
 
     const { status } = response;
     const cause = `HTTP ${status}${word && !url.includes(word) ? ` ${word}` : ''}`;
-    if (status < 500 && !PASSING.includes(status)) return { kind: 'refused', cause };
-    const usual = status === 429 ? manners.throttledSeconds : undefined;
+    if (status < 500 && !TEMPORARY_STATUSES.includes(status)) return { kind: 'refused', cause };
+    const usual = status === 429 ? options.throttledSeconds : undefined;
     return { kind: 'failed', cause, waitSeconds: secondsIn(response.headers.get('retry-after')) ?? usual };
   } catch (error) {
     return failureOf(error, signal);

@@ -2,7 +2,7 @@ import type { Address } from '../../config/alerts.js';
 import type { Message } from '../message.js';
 import { sendMail } from './email.js';
 import { sendToPagerDuty } from './pagerduty.js';
-import type { Outcome, Send } from './service.js';
+import type { DeliveryResult, Send } from './service.js';
 import { sendToSlack } from './slack.js';
 import { sendToWebhook } from './webhook.js';
 
@@ -20,6 +20,6 @@ export function send<Service extends Address['service']>(
   address: Address & { readonly service: Service },
   message: Message,
   signal: AbortSignal,
-): Promise<Outcome> {
+): Promise<DeliveryResult> {
   return SENDERS[address.service as Service](address, message, signal);
 }

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { isOver, type Notice } from '../message.js';
+import { type Alert, isOver } from '../message.js';
 import { clip, factsOf, headlineOf } from '../words.js';
 import { post } from './http.js';
 import type { Send } from './service.js';
@@ -9,17 +9,17 @@ const LONGEST_SUMMARY = 1024;
 const LONGEST_NAME = 255;
 const LONGEST_DETAIL = 4000;
 
-const MANNERS = { throttledSeconds: 30, errorWord: /Invalid routing key|Event object is invalid/ };
+const OPTIONS = { throttledSeconds: 30, errorWord: /Invalid routing key|Event object is invalid/ };
 
 /** An event is about one incident, so such a message holds one alert. */
 export const sendToPagerDuty: Send<'pagerduty'> = ({ url, key }, { alerts }, signal) =>
-  post(url, { routing_key: key, ...eventOf(alerts[0] as Notice) }, signal, MANNERS);
+  post(url, { routing_key: key, ...eventOf(alerts[0] as Alert) }, signal, OPTIONS);
 
-function eventOf(notice: Notice) {
-  const { id, kind, name, database, status, tier, since, affected } = notice;
+function eventOf(alert: Alert) {
+  const { id, kind, name, database, status, tier, since, affected } = alert;
   const dedup_key = `dmf-${createHash('sha256').update(id).digest('hex').slice(0, 32)}`;
-  if (isOver(notice) || notice.event === 'eased') return { event_action: 'resolve', dedup_key };
-  const details = Object.entries({ ...notice, affected: affected.join(', ') || null })
+  if (isOver(alert) || alert.event === 'eased') return { event_action: 'resolve', dedup_key };
+  const details = Object.entries({ ...alert, affected: affected.join(', ') || null })
     .filter(([, value]) => value !== null)
     .map(([field, value]) => [field, typeof value === 'string' ? clip(value, LONGEST_DETAIL) : value]);
   return {
@@ -27,7 +27,7 @@ function eventOf(notice: Notice) {
     dedup_key,
     client: 'dmf',
     payload: {
-      summary: clip(`${headlineOf(notice).replace(/\.$/, '')}. ${factsOf(notice)}`, LONGEST_SUMMARY),
+      summary: clip(`${headlineOf(alert).replace(/\.$/, '')}. ${factsOf(alert)}`, LONGEST_SUMMARY),
       source: clip(database || 'dmf', LONGEST_NAME),
       severity: status === 'warn' ? 'warning' : tier === 'realtime' ? 'critical' : 'error',
       timestamp: since,

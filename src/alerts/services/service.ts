@@ -2,12 +2,13 @@ import type { Address } from '../../config/alerts.js';
 import type { Message } from '../message.js';
 
 /** A `cause` is safe to show and to keep: it never repeats an address, nor a receiver's free text. */
-export type Outcome =
+export type DeliveryResult =
   | { readonly kind: 'delivered' }
   | {
       readonly kind: 'failed';
       readonly cause: string;
-      readonly waitSeconds?: number /** The addresses to try again, where others have the mail. */;
+      readonly waitSeconds?: number;
+      /** The addresses to try again, where others have the mail. */
       readonly to?: readonly string[];
     }
   | { readonly kind: 'refused' | 'partlyRefused'; readonly cause: string };
@@ -16,10 +17,10 @@ export type Send<Service extends Address['service']> = (
   address: Address & { readonly service: Service },
   message: Message,
   signal: AbortSignal,
-) => Promise<Outcome>;
+) => Promise<DeliveryResult>;
 
 /** The text of a network error may hold the address, so only its code is told. */
-export function failureOf(error: unknown, signal: AbortSignal): Outcome {
+export function failureOf(error: unknown, signal: AbortSignal): DeliveryResult {
   if (signal.aborted) return { kind: 'failed', cause: 'no answer in time' };
   const { code, cause, message } = Object(error);
   if (/\bcertificate\b/.test(cause?.message ?? message))

@@ -3,7 +3,7 @@ import { clip, paragraphOf, subjectOf } from '../words.js';
 import { post } from './http.js';
 import type { Send } from './service.js';
 
-/** Slack splits a longer text. Some of it is kept for the first line and the last. */
+/** Slack splits a longer text. The paragraphs leave room for the first line and the last. */
 const LONGEST_TEXT = 4000;
 const ROOM = LONGEST_TEXT - 200;
 
@@ -18,8 +18,8 @@ export const sendToSlack: Send<'slack'> = ({ url }, message, signal) =>
 
 function textOf(message: Message): string {
   const shown: string[] = [];
-  for (const notice of message.alerts) {
-    const paragraph = clip(escaped(paragraphOf(notice)), ROOM);
+  for (const alert of message.alerts) {
+    const paragraph = clip(escaped(paragraphOf(alert)), ROOM);
     if ([...shown, paragraph].join('\n\n').length > ROOM) break;
     shown.push(paragraph);
   }
