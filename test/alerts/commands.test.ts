@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { adding, dmf, start } from '../cli/dmf.js';
@@ -74,6 +74,25 @@ describe('--alert', () => {
     expect(news()).toEqual(['retired']);
   });
 
+  it('closes the alert of a check that the same command line no longer runs', async () => {
+    const kept = adding('ROW_COUNT ON () EXPECTATION many (VALUE > 9)');
+    const { run, write, news } = await project({
+      'checks.sql': kept + adding('NULL_COUNT ON (email) EXPECTATION filled (VALUE = 0)'),
+    });
+    const args = ['run', '--table', 'users=users.csv', 'checks.sql', ...ALERT];
+    await run(...args);
+    expect(news()).toEqual(['opened', 'opened']);
+    write('checks.sql', kept);
+    await run(...args);
+    expect(news()).toEqual(['retired']);
+  });
+
+  it('alerts though the store cannot be written, and says that the run was not stored', async () => {
+    const { run, news } = await project({ 'history.db': 'not a database'.repeat(20) });
+    const { stderr } = await run(...EMAILS);
+    expect([stderr, news()]).toEqual([expect.stringContaining('This run was not stored.'), ['opened']]);
+  });
+
   it('pages when the metadata of a realtime pipeline cannot be read', async () => {
     const columns =
       'pipeline_name,owner_team,last_run_timestamp,last_successful_timestamp,status_last_run,rows_processed_last_run,sla_minutes';
@@ -92,13 +111,14 @@ describe('--alert', () => {
     [['run', '-e', adding('NULL_COUNT ON (a)', 'one') + adding('NULL_COUNT ON (a)', 'two')]],
     [['source', 'freshness']],
   ])('tells of a database that is down as one alert: %j', async (args) => {
-    const { receiver, run } = await project({
+    const { receiver, cwd, run } = await project({
       'dbt_project.yml': 'name: shop\nprofile: shop\n',
       'models/sources.yml': `sources:\n  - name: shop\n    loaded_at_field: at\n    freshness: { error_after: { count: 1, period: hour } }\n    tables: [{ name: one }, { name: two }]\n`,
     });
     await run(...args, '--db', `postgres://app:hunter2@127.0.0.1:${await closedPort()}/shop`, ...ALERT);
     expect(receiver.accepted).toMatchObject([{ alerts: [{ kind: 'database', event: 'opened' }] }]);
     expect(JSON.stringify(receiver.accepted)).not.toContain('hunter2');
+    expect(readFileSync(join(cwd, 'history.db')).includes('hunter2')).toBe(false);
   });
 
   it.each([
@@ -131,6 +151,21 @@ describe('dmf silence', () => {
     expect(await silence('users', '--end')).toBe('users is no longer silenced.\n');
     await run(...EMAILS);
     expect(news()).toEqual(['opened']);
+  });
+
+  it('silences every group of a grouped check, and no other check', async () => {
+    const { receiver, run, write, news } = await project();
+    const grouped = adding('NULL_COUNT ON (email) WITHIN GROUP (region) EXPECTATION filled (VALUE = 0)');
+    const args = [...CHECK, grouped + adding('ROW_COUNT ON () EXPECTATION many (VALUE > 9)'), ...ALERT];
+    const silence = (...more) => run('silence', 'users NULL_COUNT(email)', '--store', 'history.db', ...more);
+    await run(...args.filter((arg) => arg !== '--alert'));
+    expect((await silence('--for', '1h')).stdout).toContain('It matches 2 results');
+    write('users.csv', 'region,email\nEU,\nUS,\nAPAC,\n');
+    await run(...args);
+    expect(receiver.accepted.splice(0)).toMatchObject([{ alerts: [{ name: 'users ROW_COUNT()' }] }]);
+    await silence('--end');
+    await run(...args);
+    expect(news()).toEqual(['opened', 'opened', 'opened']);
   });
 
   it.each([

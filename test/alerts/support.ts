@@ -1,8 +1,12 @@
 import { join } from 'node:path';
-import { onTestFinished } from 'vitest';
+import { onTestFinished, vi } from 'vitest';
 import { Alerter } from '../../src/alerts/index.js';
+import { Recorder } from '../../src/app/recorder.js';
+import { BufferedState } from '../../src/store/buffered.js';
+import { record } from '../../src/store/latest.js';
+import { storeAt } from '../../src/store/open.js';
 import { folderWith } from '../config/folder.js';
-import { lag, storeAt } from '../store/support.js';
+import { lag } from '../store/support.js';
 
 export const DATABASE = 'postgres://ops.example.com:5432/ops';
 
@@ -35,11 +39,28 @@ export const webhook = ({ url }, secret = 'sEcReT') => ({
 });
 export const email = ({ url }, ...to) => ({ service: 'email', url, to, from: 'dmf@example.com' });
 
+/** Moves the date, and leaves timers alone. */
+export const skip = (seconds) => vi.setSystemTime(Date.now() + seconds * 1000);
+
 export function alerterOf(lists, path = join(folderWith(), 'history.db')) {
   const lines = [];
   const store = storeAt(path);
-  const alerter = new Alerter(store, settingsOf(lists), (line) => lines.push(line));
-  const see = (...results) => alerter.observe(Date.now(), results);
+  const state = new BufferedState(store);
+  const alerter = new Alerter(state, settingsOf(lists), (line) => lines.push(line));
+  onTestFinished(() => alerter.stop(0).then(() => store.close()));
+  // Only `flush` and `start` deliver, so that a test can look at what is queued.
+  const recorder = new Recorder(store, state, {
+    alerter: { decide: (...args) => alerter.decide(...args), dispatch() {} },
+    onChange: (_, __, logged) => lines.push(...logged),
+  });
+  const seeAt = (at, results, more) => recorder.change(at, (now) => record(now, { at, results, ...more }));
+  const see = (...results) => seeAt(Date.now(), results);
+  const status = async () => alerter.status(await state.state());
+  /** Makes each attempt that is due, however slow the machine is. */
+  const deliver = async () => {
+    while ((await alerter.dispatch()) === 0) await alerter.stop(10_000);
+    return status();
+  };
   const start = () => {
     const controller = new AbortController();
     const running = alerter.run(controller.signal);
@@ -47,5 +68,11 @@ export function alerterOf(lists, path = join(folderWith(), 'history.db')) {
     onTestFinished(stop);
     return stop;
   };
-  return { alerter, store, path, lines, see, start };
+  return { alerter, store, state, recorder, path, lines, see, seeAt, status, deliver, start };
 }
+
+export const addSilence = (store, pattern, minutes) =>
+  store.update((state) => {
+    const since = Date.now();
+    state.silences = [...state.silences, { pattern, reason: null, since, until: since + minutes * 60_000 }];
+  });

@@ -1,22 +1,22 @@
 import { unescape as percentDecoded } from 'node:querystring';
-import { failureOf, type Outcome } from './service.js';
+import { type DeliveryResult, failureOf } from './service.js';
 
-interface ServiceOptions {
-  /** After a 429 that names no time. */
+interface PostOptions {
+  /** The wait after a 429 that names no time. */
   readonly throttledSeconds?: number;
   /** Finds the service's own word for an error in the start of its answer. */
   readonly errorWord?: RegExp;
 }
 
-const TEMPORARY = [408, 425, 429];
+const TEMPORARY_STATUSES = [408, 425, 429];
 
 /** A redirect is never followed: it would carry the message, and its key, to an address that nobody configured. */
 export async function post(
   url: string,
   json: unknown,
   signal: AbortSignal,
-  options: ServiceOptions = {},
-): Promise<Outcome> {
+  options: PostOptions = {},
+): Promise<DeliveryResult> {
   try {
     const { address, headers } = withoutLogin(url);
     const body = JSON.stringify(json);
@@ -27,7 +27,7 @@ export async function post(
 
     const { status } = response;
     const cause = `HTTP ${status}${word && !url.includes(word) ? ` ${word}` : ''}`;
-    if (status < 500 && !TEMPORARY.includes(status)) return { kind: 'refused', cause };
+    if (status < 500 && !TEMPORARY_STATUSES.includes(status)) return { kind: 'refused', cause };
     const usual = status === 429 ? options.throttledSeconds : undefined;
     return { kind: 'failed', cause, waitSeconds: secondsIn(response.headers.get('retry-after')) ?? usual };
   } catch (error) {
