@@ -1,7 +1,7 @@
 import { hidePasswords } from '../config/passwords.js';
 import type { Status } from '../core/report.js';
 import type { State } from '../store/index.js';
-import { type Observation, parentsOf } from '../store/observation.js';
+import { parentsOf, type StoredResult } from '../store/result.js';
 
 /** A target that has been told of an incident, or waits to be told in a digest. */
 export interface Recipient {
@@ -13,7 +13,7 @@ export interface Recipient {
 export interface Ending {
   readonly event: 'recovered' | 'retired';
   /** The result that ended the incident. */
-  readonly result?: Observation;
+  readonly result?: StoredResult;
 }
 
 /**
@@ -25,7 +25,7 @@ export interface Incident {
   /** Of an outage: the database that is down. */
   readonly unreachable?: string;
   /** The latest results that belong to the incident. */
-  readonly results: readonly [Observation, ...Observation[]];
+  readonly results: readonly [StoredResult, ...StoredResult[]];
   readonly since: number;
   /** Since when the status has been worse than a warning. */
   readonly failingSince?: number;
@@ -56,13 +56,13 @@ export const incidentsIn = ({ alerts }: State): Incident[] =>
 export const byKey = (incidents: readonly Incident[]) => new Map(incidents.map((one) => [one.key, one]));
 
 /** The results that an incident is routed by. An error that stands for other results has no tier or owner but theirs. */
-export function dependantsOf({ results }: Incident): Observation[] {
+export function dependantsOf({ results }: Incident): StoredResult[] {
   const parents = new Set(results.flatMap(parentsOf));
   return results.filter(({ series }) => !parents.has(series));
 }
 
 /** A result with only the fields that routing and messages need, and no password. */
-export function abridged(result: Observation): Observation {
+export function abridged(result: StoredResult): StoredResult {
   const { series, kind, name, database, unit, status, value, exactValue, ratio, thresholds } = result;
   const { message, details } = result;
   const { table, check, measuredTable, verdict, place, parents, unreachable } = result.background ?? {};

@@ -1,6 +1,6 @@
 import { TIERS, type Tier } from '../config/routes.js';
 import type { Status } from '../core/report.js';
-import type { Observation } from '../store/observation.js';
+import type { StoredResult } from '../store/result.js';
 import { dependantsOf, type Incident, nameOf, statusOf } from './incident.js';
 import type { Routing } from './route.js';
 
@@ -13,7 +13,7 @@ export type AlertEvent = (typeof EVENTS)[number];
 export interface Alert {
   readonly id: string;
   readonly event: AlertEvent;
-  readonly kind: Observation['kind'] | 'database';
+  readonly kind: StoredResult['kind'] | 'database';
   readonly name: string;
   readonly database: string;
   /** What the name of the check's table was found to mean, unless the name says so itself. */
@@ -25,7 +25,7 @@ export interface Alert {
   readonly since: string;
   readonly at: string;
   readonly value: number | null;
-  readonly unit: Observation['unit'];
+  readonly unit: StoredResult['unit'];
   readonly ratio: number | null;
   readonly verdict: string | null;
   readonly thresholds: string | null;
@@ -50,7 +50,7 @@ export function alertOf(
   incident: Incident,
   event: AlertEvent,
   previousStatus: Status | null,
-  routeOf: (result: Observation) => Routing,
+  routeOf: (result: StoredResult) => Routing,
 ): Alert {
   const { key, unreachable, results, ending } = incident;
   const dependants = dependantsOf(incident);

@@ -1,7 +1,7 @@
 // Decides which targets get which alert about one incident.
 import { LEVELS, type Level } from '../config/alerts.js';
 import type { Tier } from '../config/routes.js';
-import type { Observation } from '../store/observation.js';
+import type { StoredResult } from '../store/result.js';
 import { dependantsOf, type Incident, type Recipient, statusOf } from './incident.js';
 import { type Alert, type AlertEvent, alertOf, type MessageKind } from './message.js';
 import type { Routing } from './route.js';
@@ -14,9 +14,9 @@ export interface DecisionContext {
   readonly at: number;
   readonly now: number;
   readonly targets: readonly StoredTarget[];
-  routeOf(result: Observation): Routing;
+  routeOf(result: StoredResult): Routing;
   /** Whether a silence, or the error of another incident, stops the alerts of a result. */
-  isSuppressed(result: Observation, incident: Incident): boolean;
+  isSuppressed(result: StoredResult, incident: Incident): boolean;
 }
 
 /** The targets that should know of an incident as it stands. */

@@ -1,8 +1,8 @@
 import { type Route, TIERS, type Tier } from '../config/routes.js';
 import { glob } from '../core/glob.js';
-import type { Observation } from '../store/observation.js';
+import type { StoredResult } from '../store/result.js';
 
-type Subject = Pick<Observation, 'series' | 'kind' | 'name' | 'details' | 'background'>;
+type Subject = Pick<StoredResult, 'series' | 'kind' | 'name' | 'details' | 'background'>;
 
 export interface Routing {
   readonly tier: Tier | null;
@@ -28,7 +28,7 @@ export function router(routes: readonly Route[]): (subject: Subject) => Routing 
     return {
       tier: route?.tier ?? TIERS.find((known) => known === tier) ?? null,
       owner: route?.owner ?? (typeof owner === 'string' ? owner : null),
-      delay: route?.patience ?? 0,
+      delay: route?.delay ?? 0,
     };
   };
 }

@@ -3,7 +3,7 @@ import { Cron } from 'croner';
 import type { AlertSettings } from '../config/alerts.js';
 import { glob } from '../core/glob.js';
 import { type State, silencesAt, withChanges } from '../store/index.js';
-import { parentsOf } from '../store/observation.js';
+import { parentsOf } from '../store/result.js';
 import { byKey, INCIDENT, type Incident, incidentsIn } from './incident.js';
 import { type Alert, type MessageKind, worstFirst } from './message.js';
 import { enqueue, moveMessages } from './outbox.js';

@@ -1,19 +1,19 @@
 // Opens, updates and ends incidents, whichever targets are told of them.
 import { type State, withChanges } from '../store/index.js';
 import { outageKey } from '../store/latest.js';
-import { type Observation, parentsOf } from '../store/observation.js';
+import { parentsOf, type StoredResult } from '../store/result.js';
 import { abridged, type Ending, INCIDENT, type Incident, incidentsIn, statusOf } from './incident.js';
 
 type Times = Pick<Incident, 'at' | 'seenAt'>;
 
-type Results = [Observation, ...Observation[]];
+type Results = [StoredResult, ...StoredResult[]];
 
 const TROUBLE = ['warn', 'fail', 'error'];
 
 /** Gives the incidents that a batch of results opens or changes. An absent series stays as it was. */
 export function track(
   incidents: readonly Incident[],
-  results: readonly Observation[],
+  results: readonly StoredResult[],
   times: Times,
 ): Incident[] {
   const batch = new BatchIndex(results);
@@ -52,11 +52,11 @@ class BatchIndex {
   /** The warnings, failures and errors, by the key of their incident. */
   readonly troubles = new Map<string, Results>();
   /** By its own id and those of its parents, each result that is not merely the effect of another's error. */
-  readonly directResults = new Map<string, Observation>();
+  readonly directResults = new Map<string, StoredResult>();
   /** Every id in the batch, parents included, and whether it got a value. */
   readonly isMeasured = new Map<string, boolean>();
 
-  constructor(results: readonly Observation[]) {
+  constructor(results: readonly StoredResult[]) {
     const errors = new Set(results.filter(({ status }) => status === 'error').map(({ series }) => series));
     for (const result of results) {
       const key = keyOf(result, errors);
@@ -69,7 +69,7 @@ class BatchIndex {
     }
   }
 
-  private addTrouble(key: string, result: Observation): void {
+  private addTrouble(key: string, result: StoredResult): void {
     const others = this.troubles.get(key);
     if (!others) this.troubles.set(key, [result]);
     else if (result.series === key) others.unshift(result);
@@ -78,7 +78,7 @@ class BatchIndex {
 }
 
 /** Errors of one cause are one incident. */
-function keyOf(result: Observation, errors: ReadonlySet<string>): string {
+function keyOf(result: StoredResult, errors: ReadonlySet<string>): string {
   if (result.status !== 'error') return result.series;
   const database = result.background?.unreachable;
   return database ? outageKey(database) : (parentsOf(result).find((id) => errors.has(id)) ?? result.series);

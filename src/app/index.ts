@@ -10,8 +10,8 @@ import type { Result } from '../measure/results.js';
 import { type Measured, measureSuite, type RunOptions, type Suite } from '../measure/suite.js';
 import { BufferedState } from '../store/buffered.js';
 import type { State } from '../store/index.js';
-import { parentsOf } from '../store/observation.js';
 import { storeAt } from '../store/open.js';
+import { parentsOf } from '../store/result.js';
 import { type JobIdentity, Recorder, type Recording } from './recorder.js';
 
 /** How a run is kept. */
@@ -27,7 +27,7 @@ export interface Storage {
   readonly alerts?: AlertSettings;
 }
 
-export interface Outcome<Own extends Result> extends Measured<Own> {
+export interface RunResult<Own extends Result> extends Measured<Own> {
   readonly delivery?: DeliveryStatus;
 }
 
@@ -44,7 +44,7 @@ export async function runSuite<Own extends Result>(
   suite: Suite<Own>,
   options: RunOptions,
   storage?: Storage,
-): Promise<Outcome<Own>> {
+): Promise<RunResult<Own>> {
   if (!storage) return measureSuite(workspace, suite, options);
   const { path, retain, alerts, job, scope } = storage;
   const store = storeAt(path);

@@ -11,17 +11,17 @@ import { diagnosticLine } from '../report/diagnostics.js';
 import type { BufferedState } from '../store/buffered.js';
 import type { Latest, State, Store } from '../store/index.js';
 import { type Batch, type Change, ownResults, record, retire } from '../store/latest.js';
-import { type Observation, parentsOf } from '../store/observation.js';
+import { parentsOf, type StoredResult } from '../store/result.js';
 import { toStored } from './stored.js';
 
 /** Results that come within this time of the first are told in one message. */
 const GATHER_MS = 1000;
 
 /** One transaction takes about this many results, so that other work gets its turn. */
-const MOST_AT_ONCE = 2000;
+const MAX_AT_ONCE = 2000;
 
 /** A command or a scheduler's job, as the result that tells of it when it fails as a whole. */
-export type JobIdentity = Pick<Observation, 'series' | 'kind' | 'name'> & { readonly database?: string };
+export type JobIdentity = Pick<StoredResult, 'series' | 'kind' | 'name'> & { readonly database?: string };
 
 export interface RecorderOptions extends Pick<Batch, 'retain' | 'watcher' | 'scope' | 'isAsOf'> {
   readonly alerter?: Alerter;
@@ -72,7 +72,7 @@ export class Recorder {
       // What a cancelled run found are not errors.
       while (waiting.length > 0 && !signal?.aborted) {
         const results: Result[] = [];
-        while (waiting.length > 0 && results.length < MOST_AT_ONCE) results.push(...(waiting.shift() ?? []));
+        while (waiting.length > 0 && results.length < MAX_AT_ONCE) results.push(...(waiting.shift() ?? []));
         const batch = batchOf(results);
         await this.change(batch.at, (state) => add(state, batch));
         await setImmediate();
@@ -88,7 +88,7 @@ export class Recorder {
 
     const measured = await measure({ history, onResults }).finally(() => clearTimeout(timer));
     await recording;
-    if (alerter && waiting.flat().length > MOST_AT_ONCE) await recordWaiting();
+    if (alerter && waiting.flat().length > MAX_AT_ONCE) await recordWaiting();
     if (!measured || signal?.aborted) return measured;
 
     const failure =
@@ -137,7 +137,7 @@ function failureOf(
   { database, ...job }: JobIdentity,
   { diagnostics }: Report,
   watcher?: string,
-): Observation | undefined {
+): StoredResult | undefined {
   const faults = diagnostics.filter((found) => isError(found) && (watcher || isRuntimeFault(found)));
   if (!faults[0]) return undefined;
   const { unreachable, message } = faults[0];

@@ -5,13 +5,13 @@ import type { CheckResult } from '../core/report.js';
 import type { Result } from '../measure/results.js';
 import { figuresOf, inMinutes } from '../report/pipelines.js';
 import { expectationText, locationText, metricText, tableText, verdicts } from '../report/words.js';
-import type { Background, Observation } from '../store/observation.js';
+import type { Background, StoredResult } from '../store/result.js';
 import type { SourceResult } from '../suites/dbt/source.js';
 import { limitsOf } from '../suites/dbt/thresholds.js';
 import type { Pipeline, PipelineResult } from '../suites/pipelines/pipeline.js';
 
 /** `job` is the id of the command or the scheduler's job that measured it. */
-export function toStored(result: Result | SourceResult | PipelineResult, job?: string): Observation {
+export function toStored(result: Result | SourceResult | PipelineResult, job?: string): StoredResult {
   const { check, database, login, sql, fault, member, note } = result;
   const { id, table, unit, status, value, exactValue, message, details, expectations } = check;
   const parents = job ? [...result.parents, job] : result.parents;

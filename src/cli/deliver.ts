@@ -11,26 +11,27 @@ import type { Flags } from './flags.js';
 import { printError, wantsColor } from './streams.js';
 
 /** A report, and how to show it. */
-export interface Findings extends Pick<RenderOptions, 'sources' | 'lint' | 'warnError' | 'text' | 'json'> {
+export interface CommandOutput
+  extends Pick<RenderOptions, 'sources' | 'lint' | 'warnError' | 'text' | 'json'> {
   readonly report: Report;
 }
 
 /** Does the work and writes its report everywhere that the flags ask, even if it throws. Gives the exit code. */
-export async function deliver(flags: Flags, work: () => Promise<Findings>): Promise<number> {
+export async function writeReport(flags: Flags, work: () => Promise<CommandOutput>): Promise<number> {
   const { destinations, faults } = openDestinations(flags);
   const { report, ...findings } =
     faults.length > 0 ? refusal(faults) : await work().catch((error) => refusal(diagnosticsOf(error)));
   const sources = await withConfigFiles(findings.sources ?? [], report.diagnostics);
   const options = { warnError: flags.warnError, ...findings, sources, verbose: flags.verbose };
 
-  await complain(report.diagnostics, options);
+  await printDiagnostics(report.diagnostics, options);
   if (report.diagnostics.length > 0) await printError('\n');
   let { exitCode } = outcomeOf(report, options);
   for (const { render, write } of destinations) {
     try {
       await write(render(report, options));
     } catch (error) {
-      exitCode = await complain(diagnosticsOf(error), options);
+      exitCode = await printDiagnostics(diagnosticsOf(error), options);
     }
   }
   return exitCode;
@@ -39,12 +40,15 @@ export async function deliver(flags: Flags, work: () => Promise<Findings>): Prom
 /** Ends a command that could not do its work. A report that was asked for is still written. */
 export function refuse(error: unknown, flags: Flags): Promise<number> {
   const asksForReport = (flags.format ?? flags.output ?? flags.report) !== undefined;
-  if (asksForReport) return deliver(flags, () => Promise.reject(error));
-  return complain(diagnosticsOf(error), { verbose: flags.verbose });
+  if (asksForReport) return writeReport(flags, () => Promise.reject(error));
+  return printDiagnostics(diagnosticsOf(error), { verbose: flags.verbose });
 }
 
 /** Shows diagnostics on stderr, and gives the exit code that they call for. */
-export async function complain(diagnostics: readonly Diagnostic[], options: RenderOptions): Promise<number> {
+export async function printDiagnostics(
+  diagnostics: readonly Diagnostic[],
+  options: RenderOptions,
+): Promise<number> {
   const sources = await withConfigFiles(options.sources ?? [], diagnostics);
   await printError(
     renderDiagnostics(diagnostics, { ...options, sources, color: wantsColor(process.stderr) }),
@@ -52,7 +56,7 @@ export async function complain(diagnostics: readonly Diagnostic[], options: Rend
   return exitCodeOf(createReport({ diagnostics }));
 }
 
-function refusal(diagnostics: readonly Diagnostic[]): Findings {
+function refusal(diagnostics: readonly Diagnostic[]): CommandOutput {
   return { report: createReport({ diagnostics }) };
 }
 

@@ -48,7 +48,7 @@ export async function runProgram(given: readonly string[]): Promise<number> {
       const lost = overwrites(command.args, command.opts());
       exitCode =
         lost.length > 0
-          ? await (await import('./deliver.js')).complain(lost, {})
+          ? await (await import('./deliver.js')).printDiagnostics(lost, {})
           : await (await spec.load()).action(command.args, command.opts());
     });
   }

@@ -6,7 +6,7 @@ import { hidePasswords } from '../config/passwords.js';
 import { fault } from '../core/diagnostic.js';
 import type { Result } from '../measure/results.js';
 import type { Measured, RunOptions, Suite } from '../measure/suite.js';
-import type { Observation } from '../store/observation.js';
+import type { StoredResult } from '../store/result.js';
 import { DEFAULT_STORE, type Flags } from './flags.js';
 import { withWorkspace } from './session.js';
 import { printError } from './streams.js';
@@ -37,7 +37,7 @@ export function scopeOf(
 export function storageOf(
   flags: Flags,
   settings: LoadedSettings,
-  kind: Observation['kind'],
+  kind: StoredResult['kind'],
   paths: readonly string[] = [],
 ): Storage | undefined {
   const { alert, store, db, config, select } = flags;

@@ -1,5 +1,5 @@
 import * as fs from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
 import { decode } from './decode.js';
 import { fileFault } from './sources.js';
 
@@ -25,27 +25,13 @@ const ENCODERS: readonly Encoder[] = [
 /** Replaces a file's text in one step. It keeps its encoding and its mode, and a link stays a link. */
 export function rewrite(path: string, before: string, after: string): void {
   try {
-    const target = fs.realpathSync(path);
-    fs.accessSync(target, fs.constants.W_OK);
-    const bytes = fs.readFileSync(target);
+    fs.accessSync(path, fs.constants.W_OK);
+    const bytes = fs.readFileSync(path);
     const encode = ENCODERS.find((candidate) => candidate(before).equals(bytes));
     if (!encode) throw new Error('it has changed since it was read');
     if (decode(encode(after)) !== after) throw new Error('its encoding cannot be kept');
-    replace(target, encode(after));
+    writeFileAtomic.sync(path, encode(after));
   } catch (error) {
     throw fileFault('write', path, error);
-  }
-}
-
-function replace(path: string, bytes: Buffer): void {
-  const { mode, uid, gid } = fs.statSync(path);
-  const temporary = join(dirname(path), `.${basename(path)}.${process.pid}`);
-  try {
-    fs.writeFileSync(temporary, bytes, { flag: 'wx', mode, flush: true });
-    if (process.getuid?.() === 0) fs.chownSync(temporary, uid, gid);
-    fs.chmodSync(temporary, mode);
-    fs.renameSync(temporary, path);
-  } finally {
-    fs.rmSync(temporary, { force: true });
   }
 }

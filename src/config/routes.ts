@@ -10,7 +10,7 @@ export interface Route {
   readonly tier?: Tier;
   readonly owner?: string;
   /** How long a problem must last before an alert is sent, in seconds. */
-  readonly patience?: number;
+  readonly delay?: number;
 }
 
 const TIER: Kind<Tier> = {

@@ -98,7 +98,7 @@ export class Run {
     this.stopListening();
     await this.dropFiles();
     const idle = [...this.servers.keys()].filter((connection) => --connection.users === 0);
-    if (this.workspace.manner.sharesFiles)
+    if (this.workspace.options.sharesFiles)
       await Promise.all(idle.filter(({ target }) => target.file).map((connection) => connection.close()));
   }
 

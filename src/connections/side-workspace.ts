@@ -4,7 +4,7 @@ import { Workspace } from './workspace.js';
 /** Has its own connections to servers, so that it waits behind nobody's queries. Embedded databases stay shared. */
 export class SideWorkspace extends Workspace {
   constructor(private readonly main: Workspace) {
-    super(main.settings, main.manner);
+    super(main.settings, main.options);
   }
 
   override get embedded(): Connection {

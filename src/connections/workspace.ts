@@ -13,7 +13,7 @@ export class Workspace {
   /** One that `sharesFiles` keeps a database file open only while a run uses it, so that its loader can write it. */
   constructor(
     readonly settings: Settings,
-    readonly manner: { readonly sharesFiles?: boolean } = {},
+    readonly options: { readonly sharesFiles?: boolean } = {},
   ) {}
 
   /** The connection that `--db` chose. */

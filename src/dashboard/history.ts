@@ -10,7 +10,7 @@ import type { FindingView, ItemHistory, TrendSummaries, TrendSummary } from './m
 const DAY_MS = 24 * HOUR_MS;
 const LIVE_DAYS = 7;
 /** A week of results that are five minutes apart, and some to spare. */
-const MOST_LIVE_RESULTS = 2100;
+const MAX_LIVE_RESULTS = 2100;
 const TREND_PARTS = 42;
 
 export const seriesOf = ({ series: id, database, kind, name, unit }: Latest): Series => ({
@@ -26,7 +26,7 @@ export async function historyOf(store: Store, id: string, now: number): Promise<
   const latest = (await store.state()).latest.get(id);
   const series = latest ? seriesOf(latest) : (await store.series()).find((one) => one.id === id);
   const window = windowOf(LIVE_DAYS, now);
-  return series && chartOf(store, series, await trendIn(store, series, window), window, MOST_LIVE_RESULTS);
+  return series && chartOf(store, series, await trendIn(store, series, window), window, MAX_LIVE_RESULTS);
 }
 
 /** Summarizes the last week of every item, and yields to the event loop between items. */

@@ -1,11 +1,11 @@
 import { SECONDS_IN } from '../core/duration.js';
 import { compute, isComparison } from '../evaluator/compute.js';
 import { descendants, type Expression, parseExpectation } from '../parser/index.js';
-import type { Observation } from '../store/observation.js';
+import type { StoredResult } from '../store/result.js';
 import type { Limit } from './model.js';
 
 /** Where a chart draws its thresholds. */
-export function limitsOf({ unit, details, background }: Observation): Limit[] {
+export function limitsOf({ unit, details, background }: StoredResult): Limit[] {
   const { slaMinutes } = details;
   // A result from before expectations were stored still has its SLA.
   if (!background?.expectations)

@@ -6,7 +6,7 @@ import type { ItemHistory, Snapshot, TrendSummary } from './model.js';
 import { type ItemResult, overviewOf } from './overview.js';
 
 /** A report holds every item's chart, so it turns to hourly summaries early. */
-const MOST_RESULTS = 200;
+const MAX_RESULTS = 200;
 
 /** All that a report shows, from the store alone. */
 export async function snapshotOf(
@@ -26,7 +26,7 @@ export async function snapshotOf(
     // DuckDB files of one name in two folders share an id. The id means the one in the working folder.
     if (key === series.id || !(series.id in histories)) {
       trends[series.id] = trendSummaryOf(trend, window);
-      histories[series.id] = await chartOf(store, series, trend, window, MOST_RESULTS);
+      histories[series.id] = await chartOf(store, series, trend, window, MAX_RESULTS);
     }
     results.push({ ...latest, isOverdue: latest.at <= now && trend.stoppedAt !== undefined });
   }

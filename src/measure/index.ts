@@ -32,7 +32,7 @@ type Graded = Pick<Result, 'check' | 'fault' | 'member'>;
 
 const rowsKey = (rows: Rows) => keyOf([rows.connection, rows.from, rows.where]);
 
-/** The results come in the order of the tasks. A fault spoils only the task that meets it. */
+/** The results come in the order of the tasks. A fault fails only the task that meets it. */
 export async function measureTasks<Own extends Result>(
   tables: Tables,
   tasks: readonly Task<Own>[],

@@ -5,7 +5,7 @@ import type { Probe } from '../sql/probe.js';
 import type { Answer, Asker } from './prober.js';
 
 /** A second round may ask something else of each of a thousand groups. */
-const MOST_QUERIES = 5;
+const MAX_QUERIES = 5;
 
 /** Passes on the probes of one check, and remembers them. */
 export class Tracer implements Asker {
@@ -25,7 +25,7 @@ export class Tracer implements Asker {
   get sql(): string[] {
     const now = BigInt(Date.parse(this.run.measuredAt)) * 1000n;
     return planScans([...this.asked])
-      .slice(0, MOST_QUERIES)
+      .slice(0, MAX_QUERIES)
       .flatMap((scan) => {
         const { dialect } = this.run.workspace.named(scan.rows.connection);
         try {

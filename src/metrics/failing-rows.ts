@@ -34,7 +34,7 @@ export function isOrphan(rows: KeyedRows, { from, where, key }: KeyedRows): Expr
 }
 
 /** Selects the group's keys and then these columns, from the rows that meet the condition. */
-export function rowsAtFault(rows: Rows, condition: Expr, columns: readonly Expr[]): Select {
+export function selectFailingRows(rows: Rows, condition: Expr, columns: readonly Expr[]): Select {
   const { from, where, groups } = rows;
   const outputs = [...groups, ...columns];
   if (!contains(condition, isWindow)) return sql.select(outputs, { from, where: sql.and(where, condition) });
@@ -54,5 +54,5 @@ export function firstOfEach({ connection, groups: { length } }: Rows, query: Sel
   const groups = columns.slice(0, length);
   const place = sql.over(sql.aggregate('rowNumber', INTEGER), groups, groups.map(sql.ascending));
   const rows: Rows = { connection, from: { kind: 'derived', query, alias: 'at_fault' }, groups };
-  return rowsAtFault(rows, sql.compare('le', place, sql.integer(limit)), columns.slice(length));
+  return selectFailingRows(rows, sql.compare('le', place, sql.integer(limit)), columns.slice(length));
 }

@@ -68,11 +68,11 @@ export function isBefore(times: TimeColumn, instant: Micros): Expr {
 }
 
 /** How many seconds in the future a time may be, since clocks differ a little. More is an error in the data. */
-export const TOLERATED_LEAD = 60;
+export const MAX_FUTURE_SECONDS = 60;
 
 /** The first instant that counts as the future, when compared in whole seconds. */
 export const startOfFuture = (now: Micros): Micros =>
-  floorTo(now, SECOND) + BigInt(TOLERATED_LEAD + 1) * SECOND;
+  floorTo(now, SECOND) + BigInt(MAX_FUTURE_SECONDS + 1) * SECOND;
 
 /** The latest time that is not in the future. */
 export const latestPastOf = (side: Side, now: Micros): Probe =>
@@ -83,7 +83,7 @@ const WIDEST_OFFSET = 14 * SECONDS_IN.hour;
 /** The warning for a latest time that is in the future, if it is. */
 export function futureWarning(latest: Micros, now: Micros, { column, zone }: TimeColumn): string | undefined {
   const lead = secondsBetween(now, latest).toNumber();
-  if (lead <= TOLERATED_LEAD) return undefined;
+  if (lead <= MAX_FUTURE_SECONDS) return undefined;
   const warning = `the latest value, ${formatInstant(latest)}, is ${formatDuration(lead)} in the future`;
   if (lead > WIDEST_OFFSET) return warning;
   return column.type.kind !== 'naive' && column.type.kind !== 'date'

@@ -87,7 +87,7 @@ export interface Input extends Side, TableFacts {
   readonly reference?: Side;
   readonly predicate?: Expr;
   /** Absent when no history is kept. */
-  readonly memory?: Memory;
+  readonly memory?: CheckState;
   /** Whether the engine counts distinct values faster than it groups them. Absent when the plain queries are wanted. */
   readonly countsDistinctFaster?: boolean;
 }
@@ -100,9 +100,9 @@ export interface TableFacts {
 }
 
 /** The state that a check saved at its last stored run, and a way to save state for the next. */
-export interface Memory {
-  readonly noted?: unknown;
-  note(fact: unknown): void;
+export interface CheckState {
+  readonly saved?: unknown;
+  save(fact: unknown): void;
 }
 
 /** When a table was last written, as far as its engine records that. */

@@ -76,7 +76,7 @@ export const signatureOf = ({ statement }: CustomMetric): string =>
   statement.parameters.map((parameter) => `TABLE(${typesOf(parameter)})`).join(', ');
 
 /** The result of SHOW or DESCRIBE, under Snowflake's headings. */
-export function listing(statement: ManageMetric, site: Site): QueryResult | undefined {
+export function showOrDescribe(statement: ManageMetric, site: Site): QueryResult | undefined {
   if (statement.action === 'DROP') return undefined;
   if (statement.action === 'SHOW') {
     const isWanted = glob((statement.pattern ?? '%').replaceAll('%', '*').replaceAll('_', '?'));

@@ -10,7 +10,7 @@ import { accountNotice, inheritedNamespaces, unusedSensitivity } from './warning
 export interface Script {
   readonly steps: readonly (ScriptStep & { readonly site: Site })[];
   /** The state after every statement has run. */
-  readonly outcome: ScriptState;
+  readonly finalState: ScriptState;
   readonly diagnostics: readonly Diagnostic[];
 }
 
@@ -68,7 +68,7 @@ export function prepare(sources: readonly Source[], start: ScriptState, guard?: 
   const unused = outcome.associations.all.filter((check) => !known.has(check)).flatMap(unusedSensitivity);
   return {
     steps,
-    outcome,
+    finalState: outcome,
     diagnostics: [
       ...withoutRepeats(diagnostics),
       ...unused,

@@ -4,7 +4,7 @@ import { type FunctionRelation, formatName, parse } from '../parser/index.js';
 import type { Check } from './check.js';
 import { metricAt } from './custom-metrics.js';
 import type { Site } from './site.js';
-import { argumentsOf, placedAt, SCAN, tableCalled } from './table-functions.js';
+import { argumentsOf, parseTableArgument, placedAt, SCAN } from './table-functions.js';
 
 /** Builds the check that the arguments of SYSTEM$DATA_METRIC_SCAN describe. */
 export function scannedCheck(call: FunctionRelation, site: Site): Check {
@@ -19,7 +19,7 @@ export function scannedCheck(call: FunctionRelation, site: Site): Check {
     throw fault('signature', `${SCAN} needs REF_ENTITY_NAME, METRIC_NAME and ARGUMENT_NAME`, { span });
   const lambda = expression === undefined ? '' : `, ${columns} -> ${expression}\n`;
   const parsed = parse(
-    `ALTER TABLE ${formatName(tableCalled(table, call))} ADD DATA METRIC FUNCTION ${name} ON (${columns}${lambda})`,
+    `ALTER TABLE ${formatName(parseTableArgument(table, call))} ADD DATA METRIC FUNCTION ${name} ON (${columns}${lambda})`,
   );
   const { statements, diagnostics } = placedAt(call, parsed);
   const [statement, ...others] = statements;

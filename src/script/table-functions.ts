@@ -57,7 +57,7 @@ export function placedAt<Syntax>({ span }: FunctionRelation, syntax: Syntax): Sy
   return JSON.parse(JSON.stringify(syntax), (key, value) => (key === 'span' ? span : value));
 }
 
-export function tableCalled(text: string, call: FunctionRelation): TableName {
+export function parseTableArgument(text: string, call: FunctionRelation): TableName {
   const name = parseTableName(text);
   if (name) return placedAt(call, name);
   throw fault('signature', `'${text}' is not the name of a table`, { span: call.span });

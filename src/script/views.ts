@@ -15,7 +15,7 @@ import { qualify } from './site.js';
 // Snowflake's views of associations and results, under its column names. Its arrays are JSON text here.
 
 /** The data behind one row of a view. A view of associations has no result, and only some have an expectation. */
-export interface Subject {
+export interface ViewRow {
   readonly check: Check;
   readonly id: string;
   readonly schedule?: string;
@@ -24,9 +24,9 @@ export interface Subject {
   readonly expectation?: Expectation;
 }
 
-type ViewColumns = Readonly<Record<string, (subject?: Subject) => Literal>>;
+type ViewColumns = Readonly<Record<string, (subject?: ViewRow) => Literal>>;
 
-const text = (read: (subject: Subject) => string | null | undefined) => (subject?: Subject) =>
+const text = (read: (subject: ViewRow) => string | null | undefined) => (subject?: ViewRow) =>
   literal((subject && read(subject)) ?? null, TEXT);
 
 function tablePart(part: 'database' | 'schema' | 'table') {
@@ -50,9 +50,9 @@ const returnType = text(() => 'NUMBER');
 const id = text((subject) => subject.id);
 const columnsAs = (shape: (name: string) => unknown) =>
   text(({ check }) => JSON.stringify(check.association.metric.columns.map(canonical).map(shape)));
-const time = (subject?: Subject) =>
+const time = (subject?: ViewRow) =>
   literal(subject?.at ? String(BigInt(subject.at.getTime()) * 1000n) : null, ZONED);
-const value = (subject?: Subject) =>
+const value = (subject?: ViewRow) =>
   literal(subject?.result?.exactValue ? String(exact(subject.result.exactValue).toNumber()) : null, FLOAT);
 
 const EXPECTATION: ViewColumns = {
@@ -62,7 +62,7 @@ const EXPECTATION: ViewColumns = {
 };
 
 /** A check that could not be measured is not known to be sound, so its expectation counts as violated. */
-function violated(subject?: Subject): Literal {
+function violated(subject?: ViewRow): Literal {
   const graded = subject?.result?.expectations.find(({ name }) => name === subject.expectation?.name.name);
   return literal(graded?.met ? '0' : '1', BOOLEAN);
 }

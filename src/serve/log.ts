@@ -1,14 +1,14 @@
 import { isWrong } from '../report/words.js';
-import type { Observation } from '../store/observation.js';
+import type { StoredResult } from '../store/result.js';
 
 export type Log = (line: string) => void;
 
-const MOST_LINES = 20;
+const MAX_LINES = 20;
 
 /** A line for each result that went wrong or healed. A run that changes nothing says nothing. */
 export function changesIn(
-  before: ReadonlyMap<string, Observation>,
-  results: readonly Observation[],
+  before: ReadonlyMap<string, StoredResult>,
+  results: readonly StoredResult[],
 ): string[] {
   const lines = results
     .filter((result) => {
@@ -20,7 +20,7 @@ export function changesIn(
         .filter(Boolean)
         .join(' '),
     );
-  return lines.length > MOST_LINES
-    ? [...lines.slice(0, MOST_LINES), `And ${lines.length - MOST_LINES} more changes.`]
+  return lines.length > MAX_LINES
+    ? [...lines.slice(0, MAX_LINES), `And ${lines.length - MAX_LINES} more changes.`]
     : lines;
 }

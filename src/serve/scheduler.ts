@@ -5,7 +5,7 @@ import { createReport } from '../core/report.js';
 import type { JobView } from '../dashboard/model.js';
 import type { Measured, RunOptions } from '../measure/suite.js';
 import type { Latest } from '../store/index.js';
-import { parentsOf } from '../store/observation.js';
+import { parentsOf } from '../store/result.js';
 import type { Job } from './job.js';
 import type { Plan } from './plan.js';
 import { Ticker } from './ticker.js';

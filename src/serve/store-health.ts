@@ -1,7 +1,7 @@
 import type { Alerter } from '../alerts/index.js';
 import { diagnosticLine } from '../report/diagnostics.js';
-import { type BufferedState, MOST_WAITING_RESULTS } from '../store/buffered.js';
-import type { Observation } from '../store/observation.js';
+import { type BufferedState, MAX_WAITING_RESULTS } from '../store/buffered.js';
+import type { StoredResult } from '../store/result.js';
 import type { Log } from './log.js';
 
 /** A lock is part of sharing a store, until it has lasted this long. */
@@ -26,7 +26,7 @@ export class StoreHealth {
       fault?.code === 'timeout' &&
       performance.now() - (this.failingSince ?? Number.POSITIVE_INFINITY) < LONGEST_LOCK_MS;
     if (!fault || isBrief) return undefined;
-    return `Results are not stored. The newest ${MOST_WAITING_RESULTS.toLocaleString('en')} wait in memory, and alerts are still sent. ${fault.diagnostics.map(diagnosticLine).join(' ')}`;
+    return `Results are not stored. The newest ${MAX_WAITING_RESULTS.toLocaleString('en')} wait in memory, and alerts are still sent. ${fault.diagnostics.map(diagnosticLine).join(' ')}`;
   }
 
   async check(): Promise<void> {
@@ -36,7 +36,7 @@ export class StoreHealth {
     if (message === told) return;
     this.told = message;
     if (message || told) this.log(message ?? 'Results are stored again.');
-    const result: Observation = {
+    const result: StoredResult = {
       ...{ series: 'store', kind: 'check', name: 'The history store', database: path, message },
       ...{ status: message ? 'error' : 'pass', unit: null, value: null, exactValue: null, ratio: null },
       details: { tier: 'realtime' },

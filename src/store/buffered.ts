@@ -3,7 +3,7 @@ import { DmfError } from '../core/diagnostic.js';
 import { changesOf, EMPTY_STATE, type NewRun, type State, type Store, withChanges } from './index.js';
 
 /** Beyond this many results in memory, the oldest runs are dropped. */
-export const MOST_WAITING_RESULTS = 100_000;
+export const MAX_WAITING_RESULTS = 100_000;
 
 /** Goes on in memory while a store cannot be written, so that neither a lock nor a full disk holds up an alert. */
 export class BufferedState implements Pick<Store, 'state' | 'update'> {
@@ -75,7 +75,7 @@ export class BufferedState implements Pick<Store, 'state' | 'update'> {
 function newest(runs: readonly NewRun[]): NewRun[] {
   let count = runs.reduce((sum, { results }) => sum + results.length, 0);
   return runs.filter(({ results }, index) => {
-    const isDropped = count > MOST_WAITING_RESULTS && index < runs.length - 1;
+    const isDropped = count > MAX_WAITING_RESULTS && index < runs.length - 1;
     if (isDropped) count -= results.length;
     return !isDropped;
   });

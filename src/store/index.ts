@@ -1,6 +1,6 @@
 // What is kept from run to run, and the interface of whatever keeps it. Times are milliseconds since 1970.
 import type { Status } from '../core/report.js';
-import type { Observation } from './observation.js';
+import type { StoredResult } from './result.js';
 import type { Summary } from './summary.js';
 
 /** Its faults are `DmfError`s, of code `timeout` where another process is in the way. */
@@ -43,7 +43,7 @@ export const EMPTY_STATE: Readonly<State> = {
 };
 
 /** The result of a series that arrived last. */
-export interface Latest extends Observation {
+export interface Latest extends StoredResult {
   readonly at: number;
   /** When it took this status. Null for a result from before that was kept. */
   readonly since: number | null;
@@ -59,7 +59,7 @@ export interface Latest extends Observation {
 
 export interface NewRun {
   readonly at: number;
-  readonly results: readonly Observation[];
+  readonly results: readonly StoredResult[];
   /** In seconds: older history is deleted. */
   readonly retain?: number;
 }
@@ -89,7 +89,7 @@ export interface SeriesKey {
   readonly database: string;
 }
 
-export type Series = SeriesKey & Pick<Observation, 'kind' | 'name' | 'unit'>;
+export type Series = SeriesKey & Pick<StoredResult, 'kind' | 'name' | 'unit'>;
 
 export interface StoredHour extends Summary {
   /** Its start. */

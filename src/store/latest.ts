@@ -1,7 +1,7 @@
 // The one answer to "what is the state now", for the live page, the report and the alerts.
 // Results count in the order in which they arrive: a clock can be wrong.
 import { type Latest, type NewRun, type State, withChanges } from './index.js';
-import { type Observation, parentsOf } from './observation.js';
+import { parentsOf, type StoredResult } from './result.js';
 
 /** Results that arrive together. */
 export interface Batch extends NewRun, Pick<Latest, 'watcher' | 'scope'> {
@@ -14,16 +14,16 @@ export interface Batch extends NewRun, Pick<Latest, 'watcher' | 'scope'> {
 /** What the alerts have to hear of. */
 export interface Change {
   /** The results that are now the latest. */
-  readonly results: readonly Observation[];
+  readonly results: readonly StoredResult[];
   /** The errors that stand for some of those, and the other results that an outage has just made errors of. */
-  readonly causes: readonly Observation[];
+  readonly causes: readonly StoredResult[];
   /** The ids that are no longer checked, and the keys of outages that nothing finds any more. */
   readonly gone: readonly string[];
 }
 
 export const outageKey = (database: string): string => `database:${database}`;
 
-const unreachableOf = ({ background }: Observation) => background?.unreachable;
+const unreachableOf = ({ background }: StoredResult) => background?.unreachable;
 
 /** A result as it is shown: while its database is known to be down, it is an error. */
 export function shown(latest: Latest): Latest {
@@ -32,7 +32,7 @@ export function shown(latest: Latest): Latest {
 }
 
 /** A known result with no figures, and all that its alerts are routed by. */
-function asError(latest: Observation, message: string | null, unreachable?: string): Observation {
+function asError(latest: StoredResult, message: string | null, unreachable?: string): StoredResult {
   const { series, kind, name, database, unit, thresholds, details, background } = latest;
   const kept = Object.entries(details).filter(([key]) => ['owner', 'tier', 'slaMinutes'].includes(key));
   const expectations = background?.expectations?.map((expectation) => ({ ...expectation, met: null }));
@@ -52,7 +52,7 @@ export const ownResults = ({ latest }: State): Latest[] =>
 export function record(state: State, batch: Batch, now = Date.now()): Change {
   const { at, retain, scope, isAsOf } = batch;
   const known = ownResults(state);
-  const isCurrent = ({ series }: Observation) => {
+  const isCurrent = ({ series }: StoredResult) => {
     const before = state.latest.get(series);
     return !(isAsOf && before && at < before.at && before.at <= now);
   };
@@ -63,7 +63,7 @@ export function record(state: State, batch: Batch, now = Date.now()): Change {
   const errors = new Map(
     batch.results.filter(({ status }) => status === 'error').map((one) => [one.series, one]),
   );
-  const heirs = absent.flatMap((latest) => {
+  const dependants = absent.flatMap((latest) => {
     const error = parentsOf(latest)
       .map((id) => errors.get(id))
       .find(Boolean);
@@ -72,8 +72,11 @@ export function record(state: State, batch: Batch, now = Date.now()): Change {
       error && parentsOf(error).length === 0 && !batch.watcher && (latest.scope ?? scope) !== scope;
     return error && !isForeign ? { error, result: asError(latest, error.message, unreachableOf(error)) } : [];
   });
-  const causes = new Set(heirs.map(({ error }) => error));
-  const stored = [...batch.results.filter((one) => !causes.has(one)), ...heirs.map(({ result }) => result)];
+  const causes = new Set(dependants.map(({ error }) => error));
+  const stored = [
+    ...batch.results.filter((one) => !causes.has(one)),
+    ...dependants.map(({ result }) => result),
+  ];
   if (stored.length > 0) state.newRuns = [...state.newRuns, { at, results: stored, retain }];
 
   const results = stored.filter(isCurrent);
@@ -104,7 +107,7 @@ const isDown = (latest?: Latest) => latest !== undefined && unreachableOf(shown(
 
 function following(
   before: Latest | undefined,
-  { note: _, ...result }: Observation,
+  { note: _, ...result }: StoredResult,
   { at, watcher, scope }: Batch,
 ): Latest {
   const interrupted =
@@ -154,10 +157,10 @@ function replace(state: State, fresh: readonly Latest[], dropped: readonly Lates
 /** Tells the other results of a database when it is found down, and when it is up again. Gives those that were told that it is down. */
 function markOutages(
   state: State,
-  arrived: readonly Observation[],
+  arrived: readonly StoredResult[],
   up: ReadonlySet<string>,
   { watcher, scope }: Pick<Batch, 'watcher' | 'scope'>,
-): Observation[] {
+): StoredResult[] {
   const known = ownResults(state);
   const down = new Set(known.map(unreachableOf));
   const found = [

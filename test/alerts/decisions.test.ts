@@ -109,7 +109,7 @@ it.each([
 });
 
 const inGroup = { kind: 'check', background: { parents: ['id-check'] } };
-const delayed = { ...ALL, routes: [{ match: '*', patience: 300 }] };
+const delayed = { ...ALL, routes: [{ match: '*', delay: 300 }] };
 
 const STORIES = {
   'changes of state': {

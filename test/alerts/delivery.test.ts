@@ -186,7 +186,7 @@ it('raises what a silence from another process held back', async () => {
 
 it('after a restart, lets the jobs measure before it raises an old `for`', async () => {
   const receiver = await httpReceiver();
-  const lists = { page: [pagerduty(receiver)], routes: [{ match: '*', patience: 300 }] };
+  const lists = { page: [pagerduty(receiver)], routes: [{ match: '*', delay: 300 }] };
   const before = alerterOf(lists);
   await before.see(fail, result('b', 'fail'));
   skip(600);

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { expect, onTestFinished } from 'vitest';
 import { livePage, overviewOf } from '../../src/dashboard/index.js';
-import type { Observation } from '../../src/store/observation.js';
+import type { StoredResult } from '../../src/store/result.js';
 import { lag } from '../store/support.js';
 import { newPage } from '../support/browser.js';
 
@@ -12,7 +12,7 @@ export const MINUTE = 60_000;
 const TIERS = { 5: 'realtime', 60: 'hourly', 1440: 'daily' };
 
 /** A pipeline whose wall clock and data lag by so many minutes. */
-export function pipeline(name, sla, wall, data = wall, more = {}): Observation {
+export function pipeline(name, sla, wall, data = wall, more = {}): StoredResult {
   const { owner = 'platform', ...rest } = more;
   const value = wall === null ? null : Math.max(wall, data);
   const ratio = value === null ? null : value / sla;

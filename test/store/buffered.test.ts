@@ -1,6 +1,6 @@
 import Libsql from 'libsql';
 import { expect, onTestFinished, test } from 'vitest';
-import { BufferedState, MOST_WAITING_RESULTS } from '../../src/store/buffered.js';
+import { BufferedState, MAX_WAITING_RESULTS } from '../../src/store/buffered.js';
 import { withChanges } from '../../src/store/index.js';
 import { lag, latestIn, query, recordRun, storeAt } from './support.js';
 
@@ -75,12 +75,12 @@ test('beyond the bound the oldest runs are dropped, whole, but not their latest 
       state.newRuns = [...state.newRuns, { at: AT + at, results: Array(size).fill(lag('many', 1)) }];
     });
   await recordRun(buffered, AT + 1, [lag('orders', 2), lag('users', 2)]);
-  await addRun(2, MOST_WAITING_RESULTS - 2);
+  await addRun(2, MAX_WAITING_RESULTS - 2);
   expect(await waitingRuns()).toEqual([1, 2]);
   await addRun(3, 1);
   expect(await waitingRuns()).toEqual([2, 3]);
   expect(await latestIn(buffered)).toMatchObject([{ value: 2 }, { value: 2 }]);
   // The newest run stays, however large it is.
-  await addRun(4, MOST_WAITING_RESULTS + 1);
+  await addRun(4, MAX_WAITING_RESULTS + 1);
   expect(await waitingRuns()).toEqual([4]);
 });

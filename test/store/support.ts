@@ -5,13 +5,13 @@ import Libsql from 'libsql';
 import { onTestFinished } from 'vitest';
 import type { Store } from '../../src/store/index.js';
 import { type Batch, ownResults, record } from '../../src/store/latest.js';
-import type { Observation } from '../../src/store/observation.js';
+import type { StoredResult } from '../../src/store/result.js';
 import { SqliteStore } from '../../src/store/sqlite/index.js';
 import { folderWith } from '../config/folder.js';
 
 export const HOUR = 3_600_000;
 
-export function lag(name: string, value: number | null, more: Partial<Observation> = {}): Observation {
+export function lag(name: string, value: number | null, more: Partial<StoredResult> = {}): StoredResult {
   return {
     series: `id-${name}`,
     kind: 'pipeline',
@@ -38,7 +38,7 @@ export function storeAt(path = join(folderWith(), 'history.db'), migrations?: re
 export function recordRun(
   store: Pick<Store, 'update'>,
   at: Date | number,
-  results: readonly Observation[],
+  results: readonly StoredResult[],
   more: Partial<Batch> = {},
 ) {
   return store.update((state) => record(state, { at: Number(at), results, ...more }));

@@ -4,7 +4,7 @@ import { type Diagnostic, diagnosticsOf } from '../../core/diagnostic.js';
 import { EXIT } from '../../core/report.js';
 import { formatSource } from '../../parser/format/source.js';
 import { printable } from '../../report/printable.js';
-import { complain } from '../deliver.js';
+import { printDiagnostics } from '../deliver.js';
 import type { Flags } from '../flags.js';
 import { print, printError } from '../streams.js';
 
@@ -33,6 +33,6 @@ export async function action(paths: readonly string[], { check, verbose }: FmtFl
       faults.push(...diagnosticsOf(error));
     }
   }
-  if (faults.length > 0) return complain(faults, { sources, verbose });
+  if (faults.length > 0) return printDiagnostics(faults, { sources, verbose });
   return isUntidy ? EXIT.violated : EXIT.met;
 }

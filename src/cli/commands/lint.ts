@@ -2,13 +2,13 @@ import { MEMORY } from '../../config/targets.js';
 import { createReport } from '../../core/report.js';
 import { lintOffline } from '../../suites/sql/index.js';
 import type { Action } from '../commands.js';
-import { deliver } from '../deliver.js';
+import { writeReport } from '../deliver.js';
 import { settingsFrom, sourcesFrom } from '../inputs.js';
 import { withSession } from '../session.js';
 
 /** Only `--db` itself connects: neither DMF_DB nor the config does. */
 export const action: Action = (paths, flags) =>
-  deliver(flags, async () => {
+  writeReport(flags, async () => {
     const settings = await settingsFrom({ ...flags, db: flags.db ?? MEMORY });
     const sources = await sourcesFrom(paths, flags, settings);
     const diagnostics =

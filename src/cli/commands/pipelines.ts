@@ -1,12 +1,12 @@
 import { pipelineJson, renderPipelines } from '../../report/pipelines.js';
 import { pipelinesSuite } from '../../suites/pipelines/index.js';
-import { deliver } from '../deliver.js';
+import { writeReport } from '../deliver.js';
 import { settingsFrom } from '../inputs.js';
 import { type PipelineFlags, withPipelineFlags } from '../pipeline-flags.js';
 import { runCommand, storageOf } from '../storage.js';
 
 export const action = (_: readonly string[], flags: PipelineFlags): Promise<number> =>
-  deliver(flags, async () => {
+  writeReport(flags, async () => {
     const settings = await settingsFrom(flags);
     const storage = storageOf(flags, settings, 'pipeline');
     const suite = pipelinesSuite(withPipelineFlags(settings.pipelines(), flags));

@@ -3,7 +3,7 @@ import { didYouMean } from '../../core/suggest.js';
 import { DIALECT_NAMES } from '../../dialects/index.js';
 import { printableLines } from '../../report/printable.js';
 import type { Action } from '../commands.js';
-import { complain } from '../deliver.js';
+import { printDiagnostics } from '../deliver.js';
 import { openSink } from '../destinations.js';
 import { settingsFrom, sourcesFrom } from '../inputs.js';
 import { withSession } from '../session.js';
@@ -20,7 +20,7 @@ export const action: Action = async (paths, flags) => {
   await openSink(output)(
     output === undefined && process.stdout.isTTY ? printableLines(lines).join('\n') : lines,
   );
-  return complain(diagnostics, { sources, verbose });
+  return printDiagnostics(diagnostics, { sources, verbose });
 };
 
 export function checkDialect(name: string | undefined): void {

@@ -15,7 +15,7 @@ export const action: Action = async (_, flags) => {
     const [option] = FLAGS[misplaced].syntax.split(' ');
     throw fault('usage', `${option} needs piped input.`, { hint: 'To run a file, use dmf run.' });
   }
-  const { converse } = await import('../repl/loop.js');
-  await converse(flags);
+  const { runRepl } = await import('../repl/loop.js');
+  await runRepl(flags);
   return EXIT.met;
 };

@@ -4,12 +4,12 @@ import { ROWS } from '../../config/values.js';
 import type { Suite } from '../../measure/suite.js';
 import { Session } from '../../suites/sql/index.js';
 import type { Action } from '../commands.js';
-import { deliver } from '../deliver.js';
+import { writeReport } from '../deliver.js';
 import { settingsFrom, sourcesFrom } from '../inputs.js';
 import { runCommand, storageOf } from '../storage.js';
 
 export const action: Action = (paths, flags) =>
-  deliver(flags, async () => {
+  writeReport(flags, async () => {
     const settings = await settingsFrom(flags);
     const storage = storageOf(flags, settings, 'check', paths);
     const asked = { select: flags.select, failingRows: option('--failing-rows', flags.failingRows, ROWS) };

@@ -11,7 +11,7 @@ import { type HttpServer, type ListenOptions, listen } from '../../serve/http/se
 import { Monitor, type MonitorOptions, STORE_WAIT_MS } from '../../serve/monitor.js';
 import { followEdits, summaryOf } from '../../serve/reload.js';
 import { storeAt } from '../../store/open.js';
-import { complain } from '../deliver.js';
+import { printDiagnostics } from '../deliver.js';
 import { DEFAULT_STORE } from '../flags.js';
 import { untilStopped } from '../interrupt.js';
 import type { PipelineFlags } from '../pipeline-flags.js';
@@ -72,7 +72,7 @@ async function serve(
   const loaded = await files.fingerprint();
   const plan = await files.plan().catch((error) => diagnosticsOf(error));
   if (signal.aborted) return EXIT.met;
-  if (Array.isArray(plan)) return complain(plan, { sources: files.sources, verbose: flags.verbose });
+  if (Array.isArray(plan)) return printDiagnostics(plan, { sources: files.sources, verbose: flags.verbose });
 
   // A store that cannot be written is better found now than when the first alert is due.
   await store

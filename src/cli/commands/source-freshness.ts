@@ -10,7 +10,7 @@ import { onlyOn, sourcesSuite, sqlOf } from '../../suites/dbt/index.js';
 import { type Project, readProject } from '../../suites/dbt/project/index.js';
 import { hideSecrets } from '../../suites/dbt/secrets.js';
 import type { DbtFlags } from '../dbt-flags.js';
-import { deliver, type Findings } from '../deliver.js';
+import { type CommandOutput, writeReport } from '../deliver.js';
 import { settingsFrom } from '../inputs.js';
 import { runCommand, storageOf } from '../storage.js';
 
@@ -28,7 +28,7 @@ function switchedBy(name: string): boolean | undefined {
 
 /** dbt's `--output` is its artifact, so the report goes to stdout or to `--report`. */
 export async function action(_: readonly string[], { output, ...flags }: DbtFlags): Promise<number> {
-  const exitCode = await deliver(flags, async () => {
+  const exitCode = await writeReport(flags, async () => {
     const startedAt = new Date();
     const project = await readProject({
       projectDir: flags.projectDir ?? variable('PROJECT_DIR'),
@@ -93,7 +93,7 @@ async function settingsFor(project: Project, flags: DbtFlags): Promise<LoadedSet
   return onlyOn(settings, url);
 }
 
-async function dryRun(project: Project, flags: DbtFlags): Promise<Findings> {
+async function dryRun(project: Project, flags: DbtFlags): Promise<CommandOutput> {
   // With no usable profile, names are quoted as the embedded engine would.
   const settings = await settingsFor(project, flags).catch(() => undefined);
   const engine = engineFor(settings?.connections.get(settings.current)?.target() ?? '');

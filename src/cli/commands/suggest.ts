@@ -9,7 +9,7 @@ import { formatExpression, parseExpression, type TableName } from '../../parser/
 import { printableLines } from '../../report/printable.js';
 import { suggest } from '../../suggest/index.js';
 import { tableNamed } from '../../suites/pipelines/names.js';
-import { complain } from '../deliver.js';
+import { printDiagnostics } from '../deliver.js';
 import type { Flags } from '../flags.js';
 import { settingsFrom } from '../inputs.js';
 import { withWorkspace } from '../session.js';
@@ -28,7 +28,7 @@ export async function action([name = '']: readonly string[], flags: SuggestFlags
   const predicate = where === undefined ? undefined : parseExpression(where);
   if (predicate && !predicate.expression) {
     const faults = predicate.diagnostics.map((each) => ({ ...each, file: '--where' }));
-    return complain(faults, { sources: [{ file: '--where', text: where ?? '' }], verbose });
+    return printDiagnostics(faults, { sources: [{ file: '--where', text: where ?? '' }], verbose });
   }
   const filter = predicate?.expression && formatExpression(predicate.expression);
   const table = tableNamed({ text: hidePasswords(name) });
@@ -38,7 +38,7 @@ export async function action([name = '']: readonly string[], flags: SuggestFlags
   );
   if (output !== undefined) create(output, text);
   else await print(process.stdout.isTTY ? printableLines(text).join('\n') : text);
-  return complain(diagnostics, { verbose });
+  return printDiagnostics(diagnostics, { verbose });
 }
 
 /** There is no telling where stdout is saved, so only an absolute path is sure to hold. */

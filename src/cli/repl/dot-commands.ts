@@ -6,13 +6,13 @@ import { printable, printableLines } from '../../report/printable.js';
 import { count, expectationText, metricText } from '../../report/words.js';
 import { checkDialect } from '../commands/plan.js';
 import { print } from '../streams.js';
-import type { Conversation } from './conversation.js';
+import type { ReplState } from './state.js';
 
 interface DotCommand {
   /** The argument's name, in brackets when it is optional. */
   readonly argument?: string;
   readonly help: string;
-  run(conversation: Conversation, argument: string, signal: AbortSignal): Promise<void>;
+  run(repl: ReplState, argument: string, signal: AbortSignal): Promise<void>;
 }
 
 export const QUIT = /^\s*\.?(quit|exit)\s*;?\s*$/i;
@@ -38,8 +38,7 @@ export const DOT_COMMANDS: Readonly<Record<string, DotCommand>> = {
   '.run': {
     argument: '[PATTERN]',
     help: 'evaluate all associations, or some',
-    run: (conversation, pattern, signal) =>
-      conversation.evaluate({ signal, select: pattern ? [pattern] : undefined }),
+    run: (repl, pattern, signal) => repl.evaluate({ signal, select: pattern ? [pattern] : undefined }),
   },
   '.plan': { argument: '[DIALECT]', help: 'show the SQL that .run would send', run: plan },
   '.read': { argument: 'PATH', help: 'run a file or a folder', run: read },
@@ -47,16 +46,11 @@ export const DOT_COMMANDS: Readonly<Record<string, DotCommand>> = {
   '.native': {
     argument: 'SQL',
     help: "send one line of the engine's own SQL",
-    run: (conversation, sql, signal) =>
-      conversation.enterText(`EXECUTE NATIVE '${sql.replace(/['\\]/g, '$&$&')}'`, signal),
+    run: (repl, sql, signal) => repl.enterText(`EXECUTE NATIVE '${sql.replace(/['\\]/g, '$&$&')}'`, signal),
   },
 };
 
-export async function runDotCommand(
-  line: string,
-  conversation: Conversation,
-  signal: AbortSignal,
-): Promise<void> {
+export async function runDotCommand(line: string, repl: ReplState, signal: AbortSignal): Promise<void> {
   const [, name = '', argument = ''] = /^(\.\w*)\s*(.*?)[\s;]*$/s.exec(line.trim()) ?? [];
   const command = DOT_COMMANDS[name.toLowerCase()];
   if (!command) {
@@ -65,7 +59,7 @@ export async function runDotCommand(
   }
   const fits = argument === '' ? (command.argument?.startsWith('[') ?? true) : command.argument !== undefined;
   if (!fits) throw fault('usage', `Write ${usage(name, command)}`);
-  await command.run(conversation, argument, signal);
+  await command.run(repl, argument, signal);
 }
 
 function usage(name: string, { argument }: DotCommand): string {
@@ -78,7 +72,7 @@ async function help(): Promise<void> {
   await print('\nEnd a statement with ; to run it. Tab completes a name, and Ctrl-C cancels.\n');
 }
 
-function listChecks({ session }: Conversation): Promise<void> {
+function listChecks({ session }: ReplState): Promise<void> {
   const rows = session
     .checks()
     .map((check) => [
@@ -91,25 +85,25 @@ function listChecks({ session }: Conversation): Promise<void> {
   return printRows(rows, 'There are no associations.');
 }
 
-async function plan(conversation: Conversation, argument: string, signal: AbortSignal): Promise<void> {
+async function plan(repl: ReplState, argument: string, signal: AbortSignal): Promise<void> {
   const dialect = argument || undefined;
   checkDialect(dialect);
-  const { text, diagnostics } = await conversation.session.plan([], { signal, dialect });
-  await conversation.complain(diagnostics);
+  const { text, diagnostics } = await repl.session.plan([], { signal, dialect });
+  await repl.complain(diagnostics);
   if (text !== '') await print(`${printableLines(text.trimEnd()).join('\n')}\n`);
 }
 
-async function read(conversation: Conversation, argument: string, signal: AbortSignal): Promise<void> {
+async function read(repl: ReplState, argument: string, signal: AbortSignal): Promise<void> {
   const path = unquoted(argument);
   if (path === STDIN) throw fault('usage', 'Name a file or a folder.');
-  await conversation.enter(await readSources([path]), signal);
+  await repl.enter(await readSources([path]), signal);
 }
 
 /** --allow-writes applies to one database, so it does not carry over to the next. */
-async function connect(conversation: Conversation, argument: string, signal: AbortSignal): Promise<void> {
+async function connect(repl: ReplState, argument: string, signal: AbortSignal): Promise<void> {
   const target = argument.replace(/\s+--allow-writes$/, '');
-  const dropped = conversation.session.checks().length;
-  const description = await conversation.connect(unquoted(target), target !== argument, signal);
+  const dropped = repl.session.checks().length;
+  const description = await repl.connect(unquoted(target), target !== argument, signal);
   await print(`Connected to ${printable(description)}\n`);
   if (dropped > 0) await print(`Left ${count(dropped, 'association')} behind.\n`);
 }

@@ -6,9 +6,9 @@ import { settingsFrom } from '../inputs.js';
 import { interruptibly } from '../interrupt.js';
 import { print, printError } from '../streams.js';
 import { type CompletionNames, complete } from './completion.js';
-import { Conversation } from './conversation.js';
 import { DOT_COMMANDS, QUIT, runDotCommand } from './dot-commands.js';
 import { historyPath, InputHistory } from './history.js';
+import { ReplState } from './state.js';
 import { Terminal } from './terminal.js';
 
 const PROMPT = 'dmf> ';
@@ -18,8 +18,8 @@ const CONTINUATION = '...> ';
 const COMPLETION_MS = 3000;
 
 /** Reads entries from the terminal and answers them, until the user leaves. */
-export async function converse(flags: Flags): Promise<void> {
-  const conversation = new Conversation(await settingsFrom(flags), flags);
+export async function runRepl(flags: Flags): Promise<void> {
+  const repl = new ReplState(await settingsFrom(flags), flags);
   const history = new InputHistory(historyPath(process.env));
   await print(`opendmf ${manifest.version}. End a statement with ; or type .help.\n`);
   if (history.problem) await printError(`History will not be kept: ${history.problem}\n`);
@@ -28,7 +28,7 @@ export async function converse(flags: Flags): Promise<void> {
   let running = new AbortController();
   const terminal = new Terminal({
     history: () => history.entries,
-    complete: (line) => complete([...lines, line].join('\n'), namesIn(conversation)),
+    complete: (line) => complete([...lines, line].join('\n'), namesIn(repl)),
     onInterrupt: () => running.abort(),
   });
 
@@ -40,10 +40,10 @@ export async function converse(flags: Flags): Promise<void> {
     while (await readEntry(terminal, lines)) {
       history.add(lines);
       running = new AbortController();
-      await runEntry(lines.splice(0).join('\n'), conversation, running.signal);
+      await runEntry(lines.splice(0).join('\n'), repl, running.signal);
     }
     terminal.close();
-    await conversation.close();
+    await repl.close();
   });
 }
 
@@ -67,13 +67,11 @@ async function readEntry(terminal: Terminal, lines: string[]): Promise<boolean> 
   }
 }
 
-async function runEntry(text: string, conversation: Conversation, signal: AbortSignal): Promise<void> {
+async function runEntry(text: string, repl: ReplState, signal: AbortSignal): Promise<void> {
   try {
-    await (isDotCommand(text)
-      ? runDotCommand(text, conversation, signal)
-      : conversation.enterText(text, signal));
+    await (isDotCommand(text) ? runDotCommand(text, repl, signal) : repl.enterText(text, signal));
   } catch (error) {
-    await conversation.complain(diagnosticsOf(error));
+    await repl.complain(diagnosticsOf(error));
   }
 }
 
@@ -87,7 +85,7 @@ function isBlank(line: string): boolean {
   return statements.length + diagnostics.length === 0;
 }
 
-function namesIn({ session, settings }: Conversation): CompletionNames {
+function namesIn({ session, settings }: ReplState): CompletionNames {
   const withTimeout = () => ({ signal: AbortSignal.timeout(COMPLETION_MS) });
   return {
     commands: [...Object.keys(DOT_COMMANDS), '.quit'],

@@ -1,5 +1,5 @@
 import type { Settings } from '../../config/settings.js';
-import { ranked, type Series, type Trends, trendOf } from '../../report/trend/model.js';
+import { type Series, sortTrends, type Trends, trendOf } from '../../report/trend/model.js';
 import { readLogTable } from '../../suites/pipelines/log-table.js';
 import { withWorkspace } from '../session.js';
 import { choose } from './choose.js';
@@ -15,7 +15,7 @@ export async function loggedTrends(
     readLogTable(workspace, table, days, options),
   );
   const all = log.series.map((series): Series => ({ ...series, kind: 'pipeline', unit: 'minutes' }));
-  return ranked(
+  return sortTrends(
     choose(all, pattern).map((series) => trendOf(series, log)),
     log,
   );

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import type { Settings } from '../../config/settings.js';
 import { fault } from '../../core/diagnostic.js';
 import { toDate } from '../../core/time.js';
-import { ranked, type Trend, type Trends, trendOf } from '../../report/trend/model.js';
+import { sortTrends, type Trend, type Trends, trendOf } from '../../report/trend/model.js';
 import { withStore } from '../../store/open.js';
 import { startsOf } from '../../trend/window.js';
 import { choose } from './choose.js';
@@ -29,5 +29,5 @@ export async function storedTrends(
       if (hours.length > 0) trends.push(trendOf({ ...series, hours }, window));
     }
   });
-  return ranked(trends, window);
+  return sortTrends(trends, window);
 }

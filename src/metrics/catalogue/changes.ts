@@ -5,11 +5,11 @@ import { rowCount } from '../../sql/build.js';
 import { everyRow, noRows } from '../coverage.js';
 import { secondsBetween } from '../latest.js';
 import { probe, scan } from '../measurement.js';
-import type { Input, Measurement, Memory, Metric, Reading, TableFacts } from '../metric.js';
+import type { CheckState, Input, Measurement, Metric, Reading, TableFacts } from '../metric.js';
 
 // Metrics that compare one stored run with the next.
 
-function memoryOf({ memory }: Input): Memory {
+function memoryOf({ memory }: Input): CheckState {
   if (memory) return memory;
   throw fault('query', 'This compares one run with the last, and no history is kept', {
     hint: 'Leave out --no-store, or name a file with --store.',
@@ -31,13 +31,13 @@ interface StoredRowCount {
 export function sinceRowCountChange(input: Input, atFirst?: () => Reading): Measurement {
   return scan(input.rows, { count: rowCount() }, ({ count }, now) => {
     const memory = memoryOf(input);
-    const last = memory.noted as StoredRowCount | undefined;
+    const last = memory.saved as StoredRowCount | undefined;
     const [rows, countedAt] = [String(count), String(now)];
     const counted: StoredRowCount =
       last?.rows === rows
         ? { ...last, countedAt }
         : { rows, countedAt, seenAt: countedAt, unchangedAt: last?.countedAt };
-    memory.note(counted);
+    memory.save(counted);
     if (!last && atFirst) return atFirst();
 
     const ago = (time: string) => (BigInt(time) < now ? secondsBetween(BigInt(time), now) : exact(0));
@@ -79,10 +79,10 @@ function changesBetween(before: ColumnList, after: ColumnList): { kind: ChangeKi
 function schemaChanges(input: Input, kind?: ChangeKind): Reading {
   const memory = memoryOf(input);
   const { layout = [] } = input;
-  memory.note(layout);
-  if (!memory.noted)
+  memory.save(layout);
+  if (!memory.saved)
     return { value: exact(0), note: 'this is the first stored run, so there is nothing to compare with yet' };
-  const changes = changesBetween(memory.noted as ColumnList, layout);
+  const changes = changesBetween(memory.saved as ColumnList, layout);
   const count = changes.filter((change) => !kind || change.kind === kind).length;
   const described = changes.map(({ text }) => text).join('; ');
   return { value: exact(count), note: described ? `since the last run, ${described}` : undefined };

@@ -8,8 +8,8 @@ import {
   instantOf,
   latestOf,
   latestPastOf,
+  MAX_FUTURE_SECONDS,
   secondsBetween,
-  TOLERATED_LEAD,
 } from '../latest.js';
 import { probe } from '../measurement.js';
 import { type Input, type Measurement, type Metric, type Reading, type Side, TIMES } from '../metric.js';
@@ -20,7 +20,7 @@ export const FRESHNESS: Metric = {
   name: 'FRESHNESS',
   summary:
     'Seconds since the latest value of a column or, with no column, since the last write to the table.',
-  notes: `A value over ${TOLERATED_LEAD} seconds in the future is a warning, and the latest value that is not in the future is graded too.`,
+  notes: `A value over ${MAX_FUTURE_SECONDS} seconds in the future is a warning, and the latest value that is not in the future is graded too.`,
   example: ['loaded_at', "VALUE < INTERVAL '2 hours'"],
   signature: { columns: 'optional', accepts: TIMES },
   unit: 'seconds',
@@ -30,9 +30,9 @@ export const FRESHNESS: Metric = {
 };
 
 /** Computes an age in seconds from two instants. A business calendar leaves days out. */
-export type Ageing = (from: Micros, to: Micros) => Exact;
+export type AgeFunction = (from: Micros, to: Micros) => Exact;
 
-function ageReading(instant: Micros, now: Micros, side: Side, ageing: Ageing): Reading {
+function ageReading(instant: Micros, now: Micros, side: Side, ageing: AgeFunction): Reading {
   const age = secondsBetween(instant, now);
   return {
     value: age.isNegative() ? age : ageing(instant, now),
@@ -41,7 +41,7 @@ function ageReading(instant: Micros, now: Micros, side: Side, ageing: Ageing): R
   };
 }
 
-export function sinceLatest(side: Side, ageing: Ageing = secondsBetween): Measurement {
+export function sinceLatest(side: Side, ageing: AgeFunction = secondsBetween): Measurement {
   return probe({ latest: latestOf(side) }, ({ latest }, now) => {
     if (latest === null) return { value: null, reason: 'the column has no timestamp' };
     const reading = ageReading(instantOf(latest, side), now, side, ageing);
@@ -65,7 +65,7 @@ export function sinceLatest(side: Side, ageing: Ageing = secondsBetween): Measur
 export function sinceLastWrite(
   { lastWrite, ...input }: Input,
   instead: string,
-  ageing: Ageing = secondsBetween,
+  ageing: AgeFunction = secondsBetween,
 ): Measurement {
   const hint = [instead, lastWrite?.caveat].filter(Boolean).join(' ');
   const unrecorded = fault('query', 'The engine has no record of when this table was last written', { hint });
@@ -79,7 +79,7 @@ export function sinceLastWrite(
   const side = { ...input, rows, column: value };
   return probe({ written: { ...latestOf(side), hint } }, ({ written }, now) => {
     if (written === null) return fallBack();
-    input.memory?.note(null);
+    input.memory?.save(null);
     const note = `this measures the last write, by ${lastWrite.signal}, and not the newest row`;
     return { ...ageReading(instantOf(written, side), now, side, ageing), note };
   });

@@ -9,9 +9,9 @@ import {
   instantOf,
   latestOf,
   latestPastOf,
+  MAX_FUTURE_SECONDS,
   secondsBetween,
   storedTime,
-  TOLERATED_LEAD,
 } from '../latest.js';
 import { probe } from '../measurement.js';
 import { type Metric, type ProbeValues, type Reading, type Side, TIMES } from '../metric.js';
@@ -21,7 +21,7 @@ export const SOURCE_TARGET_LAG: Metric = {
   summary: 'Seconds by which the latest time in this table trails the latest in its source.',
   notes:
     'Negative when the target is ahead; NULL when a side has no time. Both columns must be of one type. ' +
-    `A time over ${TOLERATED_LEAD} seconds in the future is a warning, and the lag of the other times is graded too. ` +
+    `A time over ${MAX_FUTURE_SECONDS} seconds in the future is a warning, and the lag of the other times is graded too. ` +
     'A source that has stopped shows no lag, so pair it with FRESHNESS.',
   example: ['loaded_at, TABLE(raw.orders(updated_at))', 'VALUE BETWEEN -3600 AND 3600'],
   signature: { columns: 1, accepts: TIMES, reference: 'apart' },

@@ -1,5 +1,5 @@
 import type { StoredHour } from '../../store/index.js';
-import type { Observation } from '../../store/observation.js';
+import type { StoredResult } from '../../store/result.js';
 import { HOUR_MS, type Summary, summarize } from '../../store/summary.js';
 import { detect, type Finding, type Hour } from '../../trend/index.js';
 import { LEARNING_DAYS } from '../../trend/window.js';
@@ -7,7 +7,7 @@ import { LEARNING_DAYS } from '../../trend/window.js';
 /** One hour of a series. A series read from a log has no verdicts, and so no `failed`. */
 export type TrendHour = Omit<StoredHour, 'failed'> & Partial<StoredHour>;
 
-export interface Series extends Pick<Observation, 'kind' | 'name' | 'unit'> {
+export interface Series extends Pick<StoredResult, 'kind' | 'name' | 'unit'> {
   /** Absent for a series of a log. */
   readonly id?: string;
   readonly database?: string;
@@ -48,7 +48,7 @@ export function totalsOf(hours: readonly TrendHour[]): Totals {
 }
 
 /** Sorts trends: those with findings first, then those with no current value, then those with gaps or failures. */
-export function ranked(trends: readonly Trend[], { since, now }: Window): Trends {
+export function sortTrends(trends: readonly Trend[], { since, now }: Window): Trends {
   const series = trends.toSorted(
     (one, other) => rankOf(one) - rankOf(other) || one.name.localeCompare(other.name, 'en'),
   );

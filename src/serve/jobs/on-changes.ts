@@ -2,7 +2,7 @@ import { SECONDS_IN } from '../../core/duration.js';
 import type { RunOptions } from '../../suites/sql/index.js';
 import type { Job } from '../job.js';
 
-const LEAST_PAUSE_MS = 5000;
+const MIN_PAUSE_MS = 5000;
 
 /** A signal that is slow to get, such as a count, may take this share of the time. */
 const POLLING_SHARE = 0.05;
@@ -19,12 +19,12 @@ export function onChanges(
   measure: Job['run'],
 ): Pick<Job, 'timetable' | 'run'> {
   let last: { signal?: string; holdsUntil: number } = { holdsUntil: 0 };
-  let pause = LEAST_PAUSE_MS;
+  let pause = MIN_PAUSE_MS;
   let lastCost = 0;
   return {
     timetable: {
       text: 'on changes',
-      next: (_, now) => Math.min(now + pause, Math.max(last.holdsUntil, now + LEAST_PAUSE_MS)),
+      next: (_, now) => Math.min(now + pause, Math.max(last.holdsUntil, now + MIN_PAUSE_MS)),
     },
     async run(options) {
       const started = Date.now();
@@ -32,7 +32,7 @@ export function onChanges(
       const signal = await signalOf(options).catch(() => undefined);
       const cost = Date.now() - started;
       // One slow poll may only have waited for a connection.
-      pause = Math.max(LEAST_PAUSE_MS, Math.min(cost, lastCost) / POLLING_SHARE);
+      pause = Math.max(MIN_PAUSE_MS, Math.min(cost, lastCost) / POLLING_SHARE);
       lastCost = cost;
       if (signal === last.signal && started < last.holdsUntil) return undefined;
 

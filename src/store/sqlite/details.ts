@@ -1,5 +1,5 @@
 import type { Cell } from '../../core/report.js';
-import type { Observation } from '../observation.js';
+import type { StoredResult } from '../result.js';
 
 const isFigure = (cell: Cell): cell is string | number =>
   typeof cell === 'string' ? /\d/.test(cell) : Number.isFinite(cell);
@@ -8,7 +8,7 @@ const isFigure = (cell: Cell): cell is string | number =>
  * Splits details into a template, which many results share, and the figures that change from run to run.
  * In the template, `[2]` stands for a figure by its index, and `["value"]` and `["ratio"]` for the result's own.
  */
-export function packDetails({ details, value, ratio }: Pick<Observation, 'details' | 'value' | 'ratio'>) {
+export function packDetails({ details, value, ratio }: Pick<StoredResult, 'details' | 'value' | 'ratio'>) {
   const figures: (string | number)[] = [];
   const entries = Object.entries(details).map(([name, cell]) => {
     if (!isFigure(cell)) return [name, cell];
@@ -25,8 +25,8 @@ export function packDetails({ details, value, ratio }: Pick<Observation, 'detail
 export function unpackDetails(
   template: string | null,
   figures: string | null,
-  own: Pick<Observation, 'value' | 'ratio'>,
-): Observation['details'] {
+  own: Pick<StoredResult, 'value' | 'ratio'>,
+): StoredResult['details'] {
   const cells: Record<string, Cell | [number | 'value' | 'ratio']> = JSON.parse(template ?? '{}');
   const values: Record<string, Cell> = { ...JSON.parse(figures ?? '[]'), ...own };
   return Object.fromEntries(

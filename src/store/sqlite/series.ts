@@ -2,11 +2,11 @@
 // give two databases one id. The store tells them apart by the path from its own folder.
 import { relative, resolve } from 'node:path';
 import type { Series, SeriesKey } from '../index.js';
-import type { Observation } from '../observation.js';
+import type { StoredResult } from '../result.js';
 import type { Sqlite } from './database.js';
 
 /** An observation, and the row of its series. */
-export interface Entry<Result = Observation> {
+export interface Entry<Result = StoredResult> {
   readonly series: number;
   readonly observation: Result;
 }
@@ -40,7 +40,7 @@ export function readSeries(sqlite: Sqlite): Series[] {
 }
 
 /** Finds or adds the row of each series, and updates its name. */
-export function upsertSeries<Result extends Observation>(
+export function upsertSeries<Result extends StoredResult>(
   sqlite: Sqlite,
   observations: readonly Result[],
 ): Entry<Result>[] {

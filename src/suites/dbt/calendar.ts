@@ -1,6 +1,6 @@
 import { exact } from '../../core/exact.js';
 import { DAY, earliest, floorTo, formatDate, latest, SECOND, toInstant, toLocal } from '../../core/time.js';
-import type { Ageing } from '../../metrics/catalogue/freshness.js';
+import type { AgeFunction } from '../../metrics/catalogue/freshness.js';
 import type { Calendar } from './source.js';
 
 /** Past this, every day counts: the data is stale on any calendar, and year 1 must not cost a loop of a million days. */
@@ -10,7 +10,7 @@ const MOST_DAYS = 3660n;
 const weekdayOf = (day: bigint) => Number((((day / DAY + 3n) % 7n) + 7n) % 7n) + 1;
 
 /** Time passes only on the calendar's days, which start at midnight in the zone. */
-export function ageingBy({ days, holidays }: Calendar, zone: string): Ageing {
+export function ageingBy({ days, holidays }: Calendar, zone: string): AgeFunction {
   return (from, to) => {
     const [start, end] = [floorTo(from, SECOND), floorTo(to, SECOND)];
     const lastDay = floorTo(toLocal(end, zone), DAY);

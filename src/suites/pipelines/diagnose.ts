@@ -2,7 +2,7 @@ import type { PipelinesSettings } from '../../config/pipelines.js';
 import { SECONDS_IN } from '../../core/duration.js';
 import { divide, type Exact, exact } from '../../core/exact.js';
 import { type Micros, SECOND } from '../../core/time.js';
-import { TOLERATED_LEAD } from '../../metrics/latest.js';
+import { MAX_FUTURE_SECONDS } from '../../metrics/latest.js';
 import type { RunRecord } from './metadata.js';
 import { leadFitsZone } from './offsets.js';
 import type { Diagnosis, Facts, FindingKind, Lag, Lags } from './pipeline.js';
@@ -46,7 +46,7 @@ function lagsOf(facts: Facts): Lags {
     record && since(record.lastRun, record.now),
     data && since(data.future?.latest, data.now),
   ];
-  const lead = largest(ages.flatMap((age) => (age?.lt(-TOLERATED_LEAD) ? age.negated() : [])));
+  const lead = largest(ages.flatMap((age) => (age?.lt(-MAX_FUTURE_SECONDS) ? age.negated() : [])));
   return { wallClock, event, ingest, data: dataLag, graded, lead };
 }
 

@@ -29,12 +29,12 @@ type LoggedHour = Omit<StoredHour, 'failed'>;
 const EMPTY_HOUR = { count: 0, missing: 0, avg: null, max: null, p95: null };
 
 /** No lag is this long, and on every engine NaN and the infinities fall outside it. */
-const MOST_MINUTES = 1e12;
+const MAX_MINUTES = 1e12;
 
 const isFiniteLag = (lag: Expr) =>
   sql.and(
-    sql.compare('gt', lag, sql.integer(-MOST_MINUTES)),
-    sql.compare('lt', lag, sql.integer(MOST_MINUTES)),
+    sql.compare('gt', lag, sql.integer(-MAX_MINUTES)),
+    sql.compare('lt', lag, sql.integer(MAX_MINUTES)),
   );
 
 /** Hourly summaries of a team's own log of lags, computed where the log is. */

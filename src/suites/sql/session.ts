@@ -59,7 +59,7 @@ export class Session {
         diagnostics.push(...script.diagnostics);
         if (diagnostics.some(isError)) return undefined;
 
-        const added = script.outcome.associations.all.filter((check) => !before.has(check));
+        const added = script.finalState.associations.all.filter((check) => !before.has(check));
         const selection = await selectChecks(added, options.select, run);
         diagnostics.push(...selection.diagnostics);
         if (diagnostics.some(isError)) return undefined;
@@ -78,7 +78,7 @@ export class Session {
   }
 
   async lint(sources: readonly Source[], options: RunOptions = {}): Promise<Diagnostic[]> {
-    const { steps, outcome, diagnostics } = prepare(sources, this.state);
+    const { steps, finalState: outcome, diagnostics } = prepare(sources, this.state);
     if (diagnostics.some(isError)) return [...diagnostics];
     const bindAll = (run: Run) =>
       new DryRun(new DeclaredTables(run), 'lint').bind(steps, outcome.associations.all);
@@ -89,7 +89,7 @@ export class Session {
   async plan(sources: readonly Source[], options: RunOptions & { readonly dialect?: string } = {}) {
     const script = prepare(sources, this.state);
     const selection = await this.during(options, (run) =>
-      selectChecks(script.outcome.associations.all, options.select, options.dialect ? undefined : run),
+      selectChecks(script.finalState.associations.all, options.select, options.dialect ? undefined : run),
     );
     const diagnostics = [...script.diagnostics, ...selection.diagnostics];
     if (diagnostics.some(isError)) return { text: '', diagnostics };

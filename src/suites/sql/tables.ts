@@ -13,8 +13,14 @@ import { metricAt } from '../../script/custom-metrics.js';
 import { scannedCheck } from '../../script/scan.js';
 import { type Site, tableLabel } from '../../script/site.js';
 import type { ScriptState } from '../../script/state.js';
-import { argumentsOf, functionName, SCAN, tableCalled, viewNamed } from '../../script/table-functions.js';
-import { type Subject, VIEWS, type View } from '../../script/views.js';
+import {
+  argumentsOf,
+  functionName,
+  parseTableArgument,
+  SCAN,
+  viewNamed,
+} from '../../script/table-functions.js';
+import { VIEWS, type View, type ViewRow } from '../../script/views.js';
 import { select } from '../../sql/build.js';
 import { keyOf } from '../../sql/walk.js';
 import { resolveChecks } from './resolve.js';
@@ -59,7 +65,7 @@ export class ScriptTables extends Tables {
       throw fault('signature', `${functionName(call)} needs REF_ENTITY_NAME or METRIC_NAME`, {
         span: call.span,
       });
-    const named = metricName === undefined ? undefined : tableCalled(metricName, call);
+    const named = metricName === undefined ? undefined : parseTableArgument(metricName, call);
     const metric = named?.kind === 'name' ? metricAt(named.parts, site) : undefined;
     const checks = (await resolveChecks(this.run, this.state.associations.all)).filter(
       (check) => !named || check.metric === metric,
@@ -67,14 +73,14 @@ export class ScriptTables extends Tables {
     if (!entity) return checks;
     // By the table itself, since its name here need not be spelt as in its ADD. One that is missing is an error, not no rows.
     const identity = (table?: PlacedTable) => table && keyOf([table.place.connection, table.path]);
-    const wanted = identity(await this.require(tableCalled(entity, call), site));
+    const wanted = identity(await this.require(parseTableArgument(entity, call), site));
     const found = await Promise.all(
       checks.map((check) => this.find(check.target.name, check.site).catch(() => undefined)),
     );
     return checks.filter((_, index) => identity(found[index]) === wanted);
   }
 
-  private async subjectsOf(check: Check, { shows }: View): Promise<Subject[]> {
+  private async subjectsOf(check: Check, { shows }: View): Promise<ViewRow[]> {
     const task = taskOf(this.run.workspace, check, { history: this.history });
     if (shows === 'associations')
       return [

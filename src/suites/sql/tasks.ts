@@ -12,8 +12,8 @@ import { idOf } from '../../measure/results.js';
 import type { BoundTask, Task } from '../../measure/task.js';
 import { ROW_COUNT } from '../../metrics/catalogue/volume.js';
 import { withCoverage } from '../../metrics/coverage.js';
-import { rowsAtFault } from '../../metrics/failing-rows.js';
-import type { Input, Memory, Metric } from '../../metrics/metric.js';
+import { selectFailingRows } from '../../metrics/failing-rows.js';
+import type { CheckState, Input, Metric } from '../../metrics/metric.js';
 import { type Check, checkKey, describeCheck, isOnSchema, sensitivityOf } from '../../script/check.js';
 import { siteOfBody } from '../../script/custom-metrics.js';
 import { type Site, tableLabel } from '../../script/site.js';
@@ -50,15 +50,15 @@ export function taskOf(
 
   let note: unknown;
   /** Only metrics of the whole table look back, so no other check opens the store before it is graded. */
-  async function recall(): Promise<Memory | undefined> {
+  async function recall(): Promise<CheckState | undefined> {
     if (!history || association.metric.columns.length > 0 || metric === ROW_COUNT) return undefined;
     const noted = await history.store.note({
       id: idOf(identity),
       database: identity.connection.target.description,
     });
     return {
-      noted,
-      note(fact) {
+      saved: noted,
+      save(fact) {
         note = fact;
       },
     };
@@ -150,7 +150,7 @@ export async function bindCheck(
       return (
         condition && {
           names: columns.map(({ name }) => name),
-          query: rowsAtFault(
+          query: selectFailingRows(
             input.rows,
             condition,
             columns.map(({ expr }) => expr),

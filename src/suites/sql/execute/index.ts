@@ -1,7 +1,7 @@
 import type { Tables } from '../../../connections/tables.js';
 import type { QueryResult } from '../../../core/report.js';
 import type { Statement } from '../../../parser/index.js';
-import { listing } from '../../../script/custom-metrics.js';
+import { showOrDescribe } from '../../../script/custom-metrics.js';
 import { namespaceOf, type Site } from '../../../script/site.js';
 import { isWrite } from '../guard.js';
 import { useSchema } from './namespaces.js';
@@ -22,7 +22,7 @@ export async function execute(
   if (statement.kind === 'select') return executeSelect(tables, statement.query, site);
   if (statement.kind === 'native')
     return executeNative(run, statement.sql, { file: site.file, span: statement.span });
-  if (statement.kind === 'manageMetric') return listing(statement, site);
+  if (statement.kind === 'manageMetric') return showOrDescribe(statement, site);
   if (statement.kind === 'use') await useSchema(run, namespaceOf(statement.object, statement.name, site));
   if (isWrite(statement)) await executeWrite(tables, statement, site);
   return undefined;

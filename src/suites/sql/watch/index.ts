@@ -34,7 +34,7 @@ export class WatchedScript {
       guard(workspace, statement, site),
     );
     const selection = await Run.during(workspace, signal, (run) =>
-      selectChecks(script.outcome.associations.all, select, run),
+      selectChecks(script.finalState.associations.all, select, run),
     );
     const diagnostics = [...script.diagnostics, ...selection.diagnostics];
     const [first, ...others] = diagnostics.filter(isError);
@@ -49,7 +49,7 @@ export class WatchedScript {
     /** Warnings and notices. */
     readonly diagnostics: readonly Diagnostic[],
   ) {
-    this.batches = batchesOf(workspace, checks, script.outcome);
+    this.batches = batchesOf(workspace, checks, script.finalState);
     this.setUp = new SetUp(workspace, script);
   }
 

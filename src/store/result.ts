@@ -24,7 +24,7 @@ export interface Background {
 }
 
 /** A result as it is stored and alerted on. Stores hold this as JSON, so its keys may only grow. */
-export interface Observation {
+export interface StoredResult {
   /** The result's stable id, which already tells databases apart. */
   readonly series: string;
   readonly kind: 'check' | 'source' | 'pipeline';
@@ -47,4 +47,4 @@ export interface Observation {
   readonly background?: Background;
 }
 
-export const parentsOf = ({ background }: Observation): readonly string[] => background?.parents ?? [];
+export const parentsOf = ({ background }: StoredResult): readonly string[] => background?.parents ?? [];

@@ -7,14 +7,14 @@ import type { Source } from '../../core/span.js';
 import type { Suite } from '../../measure/suite.js';
 import { renderResults } from '../../report/text.js';
 import { type RunOptions, Session, Workspace } from '../../suites/sql/index.js';
-import { complain } from '../deliver.js';
+import { printDiagnostics } from '../deliver.js';
 import type { Flags } from '../flags.js';
 import { settingsFrom } from '../inputs.js';
 import { withProgress } from '../progress.js';
 import { print, wantsColor } from '../streams.js';
 
 /** What the REPL holds between entries: its connections, its associations, and the texts that they came from. */
-export class Conversation {
+export class ReplState {
   session: Session;
   private workspace: Workspace;
   /** Newest first, so that a file which is read again shows its new text. */
@@ -63,7 +63,7 @@ export class Conversation {
   }
 
   async complain(diagnostics: readonly Diagnostic[]): Promise<void> {
-    await complain(diagnostics, { sources: this.sources, verbose: this.flags.verbose });
+    await printDiagnostics(diagnostics, { sources: this.sources, verbose: this.flags.verbose });
   }
 
   close(): Promise<void> {
