@@ -23,6 +23,6 @@ export function routesOf(list?: ConfigEntry): Route[] {
     match: (entry.get('match') ?? entry).as(TEXT),
     tier: entry.get('tier')?.as(TIER),
     owner: entry.get('owner')?.as(TEXT),
-    patience: entry.get('for')?.as(DURATION).toNumber(),
+    delay: entry.get('for')?.as(DURATION).toNumber(),
   }));
 }

@@ -38,6 +38,13 @@ function options({ definition = [] }: Production): string[] {
   return definition.map(renderBody);
 }
 
+// Chevrotain's checks of a grammar call this, which Node has from 21 on. The product skips those checks.
+Object.groupBy ??= (items, keyOf) => {
+  const groups = {};
+  for (const item of items) groups[keyOf(item)] = [...(groups[keyOf(item)] ?? []), item];
+  return groups;
+};
+
 /** The rules as Chevrotain recorded them, by name. Building them also runs its checks for ambiguity. */
 export function parserRules(): Record<string, string> {
   const rules: Production[] = new Parser([statement, expression], {

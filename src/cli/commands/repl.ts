@@ -5,7 +5,7 @@ import type { Action } from '../commands.js';
 import { FLAGS } from '../flags.js';
 import { action as run } from './run.js';
 
-/** These shape one report, which a conversation does not have. */
+/** These shape one report, which an interactive session does not have. */
 const PIPED_ONLY = ['select', 'warnError', 'format', 'output', 'report'] as const;
 
 export const action: Action = async (_, flags) => {
