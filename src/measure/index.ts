@@ -11,11 +11,10 @@ import { withFailingRows } from './failing-rows.js';
 import { grade, missingVerdict, unmeasured } from './grade.js';
 import type { History } from './history.js';
 import { missingMembers, missingMessage } from './missing.js';
-import { type Asker, Prober } from './prober.js';
+import { type Asker, Prober, Tracer } from './prober.js';
 import { type Group, groupsOf, readGroup } from './readings.js';
 import { checkOf, groupOf, idOf, type Result } from './results.js';
 import type { BoundTask, Task } from './task.js';
-import { Tracer } from './tracer.js';
 
 export interface MeasureOptions {
   onProgress?(done: number, total: number): void;

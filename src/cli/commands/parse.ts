@@ -1,6 +1,6 @@
 import { readSource } from '../../config/sources.js';
 import { parse } from '../../parser/index.js';
-import { jsonText } from '../../report/json.js';
+import { jsonText } from '../../report/formats.js';
 import type { Action } from '../commands.js';
 import { printDiagnostics } from '../deliver.js';
 import { openSink } from '../destinations.js';

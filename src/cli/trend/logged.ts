@@ -2,7 +2,7 @@ import type { Settings } from '../../config/settings.js';
 import { type Series, sortTrends, type Trends, trendOf } from '../../report/trend/model.js';
 import { readLogTable } from '../../suites/pipelines/log-table.js';
 import { withWorkspace } from '../session.js';
-import { choose } from './choose.js';
+import { choose } from './stored.js';
 
 /** The trends of the chosen pipelines of a team's own log. */
 export async function loggedTrends(

@@ -1,4 +1,4 @@
-import { jsonText } from '../json.js';
+import { jsonText } from '../formats.js';
 import type { Trends } from './model.js';
 import { findingText } from './words.js';
 

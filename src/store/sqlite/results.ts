@@ -28,17 +28,17 @@ export function writeRun(sqlite: Sqlite, { at, results }: NewRun): void {
   sqlite.insertAll(
     'REPLACE INTO _notes',
     entries
-      .filter(({ observation }) => observation.note !== undefined)
-      .map(({ series, observation }) => [series, JSON.stringify(observation.note)]),
+      .filter(({ result }) => result.note !== undefined)
+      .map(({ series, result }) => [series, JSON.stringify(result.note)]),
   );
 }
 
 function writeResults(sqlite: Sqlite, { id: run, hour, textId }: RunRow, entries: readonly Entry[]): void {
   const open = new OpenHour(sqlite, hour);
-  const results = entries.map(({ series, observation }) => {
-    const { exactValue, message, thresholds, details } = observation;
-    const status = STATUSES.indexOf(observation.status);
-    const [value, ratio] = [finite(observation.value), finite(observation.ratio)];
+  const results = entries.map(({ series, result }) => {
+    const { exactValue, message, thresholds, details } = result;
+    const status = STATUSES.indexOf(result.status);
+    const [value, ratio] = [finite(result.value), finite(result.ratio)];
     const { template, figures } = packDetails({ details, value, ratio });
     return [
       hour,
@@ -59,7 +59,7 @@ function writeResults(sqlite: Sqlite, { id: run, hour, textId }: RunRow, entries
   open.save();
 }
 
-/** Deletes the hours that deleted by then, whole, so that each summary still agrees with its results. Gives whether a series went too. */
+/** Deletes the hours that ended by then, whole, so that each summary still agrees with its results. Gives whether a series went too. */
 export function deleteBefore(sqlite: Sqlite, time: number): boolean {
   const hour = hourOf(time);
   for (const table of ['_results', '_open_hours']) sqlite.run(`DELETE FROM ${table} WHERE hour < ?`, hour);

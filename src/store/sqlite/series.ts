@@ -5,10 +5,10 @@ import type { Series, SeriesKey } from '../index.js';
 import type { StoredResult } from '../result.js';
 import type { Sqlite } from './database.js';
 
-/** An observation, and the row of its series. */
+/** A result, and the row of its series. */
 export interface Entry<Result = StoredResult> {
   readonly series: number;
-  readonly observation: Result;
+  readonly result: Result;
 }
 
 /** The path of a DuckDB file from the store's folder. It is empty for any other database. */
@@ -42,19 +42,19 @@ export function readSeries(sqlite: Sqlite): Series[] {
 /** Finds or adds the row of each series, and updates its name. */
 export function upsertSeries<Result extends StoredResult>(
   sqlite: Sqlite,
-  observations: readonly Result[],
+  results: readonly Result[],
 ): Entry<Result>[] {
-  if (observations.length === 0) return [];
+  if (results.length === 0) return [];
   const rows = sqlite.selectTexts<[string, string, number, string, string]>(
     ['key', 'file', 'id', 'name', 'database'],
     'FROM _series WHERE key IN (SELECT value FROM json_each(?))',
-    JSON.stringify(observations.map(({ series }) => series)),
+    JSON.stringify(results.map(({ series }) => series)),
   );
   const known = new Map(
     rows.map(([key, file, id, name, database]) => [`${key} ${file}`, { id, name, database }]),
   );
-  return observations.map((observation) => {
-    const { series: key, kind, name, database, unit } = observation;
+  return results.map((result) => {
+    const { series: key, kind, name, database, unit } = result;
     const file = fileOf(database, sqlite.folder);
     const old = known.get(`${key} ${file}`);
     const id =
@@ -72,6 +72,6 @@ export function upsertSeries<Result extends StoredResult>(
     if (old && (old.name !== name || old.database !== row.database))
       sqlite.run('UPDATE _series SET name = ?, database = ? WHERE id = ?', name, row.database, id);
     known.set(`${key} ${file}`, row);
-    return { series: id, observation };
+    return { series: id, result };
   });
 }

@@ -126,7 +126,7 @@ function writeLatest(sqlite: Sqlite, before: State, after: State): void {
   const fresh = changes.flatMap(([, latest]) => latest ?? []);
   sqlite.insertAll(
     'REPLACE INTO _current',
-    upsertSeries(sqlite, fresh).map(({ series, observation: { background, ...result } }) => [
+    upsertSeries(sqlite, fresh).map(({ series, result: { background, ...result } }) => [
       ...[series, result.at, STATUSES.indexOf(result.status), result.since ?? result.at],
       ...[JSON.stringify({ ...background, result }), result.watcher ?? null, 0],
     ]),

@@ -5,10 +5,10 @@ import { type Diagnostic, DmfError, diagnostic, fault, notice } from '../../core
 import { glob } from '../../core/glob.js';
 import type { Cell } from '../../core/report.js';
 import { didYouMean } from '../../core/suggest.js';
+import { ANY_PIPELINES } from '../../measure/history.js';
 import { missingMembers } from '../../measure/missing.js';
 import { idOf } from '../../measure/results.js';
 import { tableKey } from '../../script/site.js';
-import { ANY_PIPELINES } from '../../store/members.js';
 import type { RunOptions, Workspace } from '../sql/index.js';
 import { METADATA_COLUMNS, METADATA_TABLE, readMetadata } from './metadata.js';
 import { missingTable, siteOf, tableNamed } from './names.js';

@@ -1,6 +1,6 @@
 import { formatDuration } from '../../core/duration.js';
+import { restrictionMessage } from '../../measure/grade.js';
 import { missingMessage } from '../../measure/missing.js';
-import { restrictionMessage } from '../../measure/shortfall.js';
 import type { FindingKind, Lag, Pipeline } from './pipeline.js';
 
 const ago = (lag: Lag) => `${formatDuration(Number(lag))} ago`;

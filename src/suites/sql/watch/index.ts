@@ -1,9 +1,12 @@
 import pLimit from 'p-limit';
+import type { Connection } from '../../../connections/connection.js';
 import { dataFileOf, homeOf } from '../../../connections/locate.js';
 import { Run } from '../../../connections/run.js';
 import { Tables } from '../../../connections/tables.js';
 import type { Workspace } from '../../../connections/workspace.js';
 import { type Diagnostic, DmfError, isError } from '../../../core/diagnostic.js';
+import { SECONDS_IN } from '../../../core/duration.js';
+import { parseSchedule, type Schedule } from '../../../core/schedule.js';
 import type { Source } from '../../../core/span.js';
 import type { History } from '../../../measure/history.js';
 import { type Measured, measureSuite, type RunOptions, type Suite } from '../../../measure/suite.js';
@@ -16,11 +19,39 @@ import { guard } from '../guard.js';
 import { needsResolving, resolveChecks } from '../resolve.js';
 import { selectChecks } from '../selection.js';
 import { taskOf } from '../tasks.js';
-import { type Batch, batchesOf } from './batches.js';
 import { changeSignal, fileSignal } from './change-signal.js';
 import { SetUp } from './set-up.js';
 
-export type { Batch } from './batches.js';
+/** Checks that are measured together: those of one connection and one schedule. */
+export interface Batch {
+  readonly connection: Connection;
+  readonly schedule: Exclude<Schedule, { kind: 'suspended' }>;
+  /** Each table that waits for its own changes has a batch to itself. */
+  readonly table?: string;
+  readonly checks: Check[];
+}
+
+const HOURLY = { kind: 'interval', seconds: SECONDS_IN.hour } as const;
+
+/** Two tables that are written alike, under different USE statements or in different folders, differ in this. */
+const nameOf = ({ target, site }: Check) => tableKey(target.name, site).filter(Boolean).join('.');
+
+function batchesOf(workspace: Workspace, checks: readonly Check[], state: ScriptState): Batch[] {
+  const batches = new Map<string, Batch>();
+  for (const check of checks) {
+    const { target, site } = check;
+    const written = state.scheduleOf(check);
+    const schedule = written === undefined ? HOURLY : parseSchedule(written);
+    if (schedule.kind === 'suspended') continue;
+    const connection = homeOf(workspace, target.name, site);
+    const table = schedule.kind === 'onChanges' ? nameOf(check) : undefined;
+    const key = keyOf([connection.name, schedule, table]);
+    const batch = batches.get(key) ?? { connection, schedule, table, checks: [] };
+    batches.set(key, batch);
+    batch.checks.push(check);
+  }
+  return [...batches.values()];
+}
 
 /** A script that is read once and measured again and again, a batch at a time. */
 export class WatchedScript {
