@@ -1,17 +1,16 @@
 // One run of a suite, for every command, the REPL and the API: measured, stored and alerted on.
-
 import { incidentsIn } from '../alerts/incident.js';
 import type { DeliveryStatus } from '../alerts/index.js';
 import { endIncidents } from '../alerts/track.js';
 import type { AlertSettings } from '../config/alerts.js';
 import type { Workspace } from '../connections/workspace.js';
-import { type Diagnostic, diagnostic, diagnosticsOf, isError } from '../core/diagnostic.js';
+import { isError, warning } from '../core/diagnostic.js';
 import type { Result } from '../measure/results.js';
 import { type Measured, measureSuite, type RunOptions, type Suite } from '../measure/suite.js';
 import { BufferedState } from '../store/buffered.js';
 import type { State } from '../store/index.js';
 import { storeAt } from '../store/open.js';
-import { parentsOf } from '../store/result.js';
+import { jobOf } from '../store/result.js';
 import { type JobIdentity, Recorder, type Recording } from './recorder.js';
 
 /** How a run is kept. */
@@ -50,19 +49,11 @@ export async function runSuite<Own extends Result>(
   const store = storeAt(path);
   const state = new BufferedState(store, WAIT_MS.alert);
   const alerter = alerts && new (await import('../alerts/index.js')).Alerter(state, alerts, () => {});
-  const recorder = new Recorder(store, state, {
-    alerter,
-    retain,
-    scope,
-    isAsOf: workspace.settings.now !== undefined,
-  });
+  const isAsOf = workspace.settings.now !== undefined;
+  const recorder = new Recorder(store, state, { alerter, retain, scope, isAsOf });
   try {
     const { signal } = options;
-    const recording = {
-      job,
-      signal,
-      isGone: scope && job?.kind === 'check' ? removedChecks(scope) : undefined,
-    };
+    const recording = { job, signal, isGone: job?.kind === 'check' ? removedChecks(scope) : undefined };
     const { report, results } = await recorder.run(recording, (own) =>
       measureSuite(workspace, suite, { ...options, ...own }),
     );
@@ -70,21 +61,12 @@ export async function runSuite<Own extends Result>(
     const delivery = await alerter?.flush(DELIVERY_SECONDS, signal);
     await state.flush(signal?.aborted ? 0 : WAIT_MS.results);
 
-    const unstored = (state.fault ? diagnosticsOf(state.fault) : []).map(
-      (found): Diagnostic => ({
-        ...found,
-        severity: storage.isDefault ? 'notice' : 'error',
-        message: `${found.message} This run was not stored.`,
-      }),
-    );
-    const undelivered = (delivery?.problems ?? []).map(
-      (problem): Diagnostic => ({ ...diagnostic('connection', problem), severity: 'warning' }),
-    );
-    return {
-      results,
-      delivery,
-      report: { ...report, diagnostics: [...report.diagnostics, ...unstored, ...undelivered] },
-    };
+    const severity = storage.isDefault ? 'notice' : 'error';
+    const diagnostics = [...report.diagnostics];
+    for (const found of state.fault?.diagnostics ?? [])
+      diagnostics.push({ ...found, severity, message: `${found.message} This run was not stored.` });
+    for (const problem of delivery?.problems ?? []) diagnostics.push(warning('connection', problem));
+    return { results, delivery, report: { ...report, diagnostics } };
   } finally {
     await store.close();
   }
@@ -93,9 +75,8 @@ export async function runSuite<Own extends Result>(
 /** What the same command line measured on the same databases before, and a run without errors no longer does. */
 function removedChecks(scope?: string): Recording['isGone'] {
   return (_, { report, results }) => {
-    const databases = new Set(
-      report.diagnostics.some(isError) ? [] : results.map(({ database }) => database),
-    );
+    const isSound = scope !== undefined && !report.diagnostics.some(isError);
+    const databases = new Set(isSound ? results.map(({ database }) => database) : []);
     // A run as of an earlier time cannot miss what came later.
     const at = Date.parse(report.measuredAt);
     return (latest) =>
@@ -108,9 +89,6 @@ function endAbandoned(state: State): void {
   const abandoned = incidentsIn(state)
     .filter(({ seenAt }) => Date.now() - seenAt > ABANDONED_MS)
     .flatMap(({ results }) => results)
-    .filter((result) => (parentsOf(result).at(-1) ?? result.series).startsWith('command:'));
-  endIncidents(
-    state,
-    abandoned.map(({ series }) => series),
-  );
+    .flatMap((result) => (jobOf(result).startsWith('command:') ? result.series : []));
+  endIncidents(state, abandoned);
 }

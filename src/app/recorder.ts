@@ -11,7 +11,7 @@ import { diagnosticLine } from '../report/diagnostics.js';
 import type { BufferedState } from '../store/buffered.js';
 import type { Latest, State, Store } from '../store/index.js';
 import { type Batch, type Change, ownResults, record, retire } from '../store/latest.js';
-import { parentsOf, type StoredResult } from '../store/result.js';
+import { jobOf, NO_VALUE, type StoredResult } from '../store/result.js';
 import { toStored } from './stored.js';
 
 /** Results that come within this time of the first are told in one message. */
@@ -99,18 +99,18 @@ export class Recorder {
     if (
       failure &&
       !alerter &&
-      !ownResults(await this.state.state()).some((one) => parentsOf(one).includes(failure.series))
+      !ownResults(await this.state.state())
+        .map(jobOf)
+        .includes(failure.series)
     )
       return measured;
     await this.change(last.at, (state) => {
       const change = add(state, failure ? { ...last, results: [failure] } : last);
-      const test = isGone?.(produced, measured);
+      const test = isGone?.(produced, measured) ?? (() => false);
+      const isAbsent = ({ series }: Latest, key: string) => key === series && !produced.has(key);
       const ended = retire(
         state,
-        (latest, key) =>
-          key === latest.series &&
-          !produced.has(key) &&
-          (history.expired.has(key) || Boolean(test?.(latest))),
+        (one, key) => isAbsent(one, key) && (history.expired.has(key) || test(one)),
       );
       return { ...change, gone: [...change.gone, ...ended.gone] };
     });
@@ -133,18 +133,13 @@ export class Recorder {
 }
 
 /** The result of a job that measured nothing because of a fault. A command that was refused has not failed. */
-function failureOf(
-  { database, ...job }: JobIdentity,
-  { diagnostics }: Report,
-  watcher?: string,
-): StoredResult | undefined {
+function failureOf(job: JobIdentity, { diagnostics }: Report, watcher?: string): StoredResult | undefined {
+  const { series, kind, name } = job;
   const faults = diagnostics.filter((found) => isError(found) && (watcher || isRuntimeFault(found)));
   if (!faults[0]) return undefined;
   const { unreachable, message } = faults[0];
   return {
-    ...job,
-    database: database ?? unreachable ?? '',
-    ...{ status: 'error', unit: null, value: null, exactValue: null, ratio: null, details: {} },
+    ...{ ...NO_VALUE, series, kind, name, status: 'error', database: job.database ?? unreachable ?? '' },
     message: hidePasswords(watcher ? faults.map(diagnosticLine).join(' ') : message),
     background: { unreachable },
   };

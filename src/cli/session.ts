@@ -7,8 +7,9 @@ import { withProgress } from './progress.js';
 export function withWorkspace<Result>(
   settings: Settings,
   work: (workspace: Workspace, options: RunOptions) => Promise<Result>,
+  options?: Workspace['options'],
 ): Promise<Result> {
-  const workspace = new Workspace(settings);
+  const workspace = new Workspace(settings, options);
   return interruptibly((signal) =>
     withProgress((onProgress) => work(workspace, { signal, onProgress })).finally(() => workspace.close()),
   );

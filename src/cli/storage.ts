@@ -1,8 +1,10 @@
 // What a command's flags say of storing a run and alerting on it.
+
 import { hash } from 'node:crypto';
 import { runSuite, type Storage } from '../app/index.js';
 import type { LoadedSettings } from '../config/load.js';
 import { hidePasswords } from '../config/passwords.js';
+import type { Workspace } from '../connections/workspace.js';
 import { fault } from '../core/diagnostic.js';
 import type { Result } from '../measure/results.js';
 import type { Measured, RunOptions, Suite } from '../measure/suite.js';
@@ -76,9 +78,10 @@ export async function runCommand<Own extends Result>(
   storage?: Storage,
   asked: RunOptions = {},
 ): Promise<Measured<Own>> {
-  const { delivery, ...measured } = await withWorkspace(settings, (workspace, options) =>
-    runSuite(workspace, suite, { ...options, ...asked }, storage),
-  );
+  const run = (workspace: Workspace, options: RunOptions) =>
+    runSuite(workspace, suite, { ...options, ...asked }, storage);
+  // A DuckDB file's loader must not wait while alerts are delivered.
+  const { delivery, ...measured } = await withWorkspace(settings, run, { sharesFiles: true });
   if (delivery && delivery.sent + delivery.queued > 0)
     await printError(`Alert messages: ${delivery.sent} sent, ${delivery.queued} queued for the next run.\n`);
   return measured;

@@ -7,9 +7,10 @@ import { overviewOf } from '../dashboard/overview.js';
 import { BufferedState } from '../store/buffered.js';
 import { type Latest, type State, type Store, silencesAt } from '../store/index.js';
 import { ownResults } from '../store/latest.js';
+import { jobOf } from '../store/result.js';
 import { changesIn, type Log } from './log.js';
 import type { Plan } from './plan.js';
-import { jobOf, Scheduler } from './scheduler.js';
+import { Scheduler } from './scheduler.js';
 import { StoreHealth } from './store-health.js';
 
 const LAST_DELIVERY_SECONDS = 3;
@@ -25,6 +26,12 @@ export interface MonitorOptions {
   readonly isDemo?: boolean;
 }
 
+export interface Status {
+  /** Stays the same for as long as all but the time does. */
+  readonly tag: string;
+  readonly overview: Overview;
+}
+
 /** Runs the jobs of a plan, and says what the state is now. */
 export class Monitor {
   /** Why the files as they now stand are not in use. */
@@ -38,12 +45,7 @@ export class Monitor {
   private scheduler: Scheduler;
   /** The ids of the results that have been measured since this start. */
   private readonly measured = new Set<string>();
-  private cached?: {
-    readonly latest: State['latest'];
-    readonly facts: string;
-    readonly tag: string;
-    readonly overview: Overview;
-  };
+  private cached?: Status & { readonly latest: State['latest']; readonly facts: string };
 
   constructor(
     plan: Plan,
@@ -86,24 +88,18 @@ export class Monitor {
     return stalled.map(({ name }) => `The job "${name}" has stalled.`).concat(this.storeHealth.fault ?? []);
   }
 
-  /** `tag` stays the same for as long as all but the time does. */
-  async status(): Promise<{ tag: string; overview: Overview }> {
+  async status(): Promise<Status> {
     const state = await this.state.state();
     const now = Date.now();
     const { plan } = this.scheduler;
     const faults = this.faults(now);
     const delivery = this.alerter.status(state);
-    const problems = [
-      ...faults,
-      this.brokenEdit,
-      ...plan.jobs.map(({ problem }) => problem),
-      ...delivery.problems,
-    ];
+    const problems = [...faults, this.brokenEdit, ...plan.jobs.map(({ problem }) => problem)];
     const health = {
       isLive: true,
       isDemo: this.options.isDemo ?? false,
       isHealthy: faults.length === 0,
-      problems: problems.filter((problem) => problem !== undefined),
+      problems: problems.filter((problem) => problem !== undefined).concat(delivery.problems),
       jobs: this.scheduler.views(now),
       queuedAlerts: delivery.queued,
     };
@@ -113,23 +109,14 @@ export class Monitor {
       const jobs = new Set(plan.jobs.map(({ series }) => series));
       // What an earlier plan measured is overdue as soon as any job is.
       const isLate = (job: string) => (jobs.has(job) ? late.includes(job) : late.length > 0);
-      const results = ownResults(state)
-        .filter(this.isOwn)
-        .map((latest) => ({
-          ...latest,
-          isOverdue: !this.measured.has(latest.series) || isLate(jobOf(latest)),
-        }));
-      this.cached = {
-        latest: state.latest,
-        facts,
-        tag: randomUUID(),
-        overview: overviewOf(results, plan.routes, silences, health, now),
-      };
+      const isOverdue = (latest: Latest) => !this.measured.has(latest.series) || isLate(jobOf(latest));
+      const own = ownResults(state).filter(this.isOwn);
+      const results = own.map((latest) => ({ ...latest, isOverdue: isOverdue(latest) }));
+      const overview = overviewOf(results, plan.routes, silences, health, now);
+      this.cached = { latest: state.latest, facts, tag: randomUUID(), overview };
     }
-    return {
-      tag: this.cached.tag,
-      overview: { ...this.cached.overview, generatedAt: new Date(now).toISOString() },
-    };
+    const { tag, overview } = this.cached;
+    return { tag, overview: { ...overview, generatedAt: new Date(now).toISOString() } };
   }
 
   private readonly isOwn = ({ watcher, scope }: Latest): boolean =>

@@ -3,9 +3,9 @@ import type { Recorder } from '../app/recorder.js';
 import { diagnosticsOf } from '../core/diagnostic.js';
 import { createReport } from '../core/report.js';
 import type { JobView } from '../dashboard/model.js';
-import type { Measured, RunOptions } from '../measure/suite.js';
+import type { RunOptions } from '../measure/suite.js';
 import type { Latest } from '../store/index.js';
-import { parentsOf } from '../store/result.js';
+import { jobOf } from '../store/result.js';
 import type { Job } from './job.js';
 import type { Plan } from './plan.js';
 import { Ticker } from './ticker.js';
@@ -52,24 +52,15 @@ export class Scheduler {
   }
 
   private async perform(job: Job, options: RunOptions): Promise<'done' | 'down'> {
-    const { series, kind, name, database } = job;
-    const failed = (error: unknown): Measured => ({
-      results: [],
-      report: createReport({ diagnostics: diagnosticsOf(error) }),
-    });
-    const measured = await this.recorder.run(
-      {
-        job: { series, kind, name, database },
-        signal: options.signal,
-        isGone: (ids) => this.goneAfter(job, ids),
-      },
-      (own) => job.run({ ...options, ...own }).catch(failed),
-    );
-    const faults = [
-      ...(measured?.results.map(({ fault }) => fault) ?? []),
-      ...(measured?.report.diagnostics ?? []),
-    ];
-    return faults.some((fault) => fault?.unreachable === database) ? 'down' : 'done';
+    const run = (own: RunOptions): ReturnType<Job['run']> =>
+      job
+        .run({ ...options, ...own })
+        .catch((error) => ({ results: [], report: createReport({ diagnostics: diagnosticsOf(error) }) }));
+    const isGone = (ids: ReadonlySet<string>) => this.goneAfter(job, ids);
+    const { results = [], report } =
+      (await this.recorder.run({ job, signal: options.signal, isGone }, run)) ?? {};
+    const faults = [...results.map(({ fault }) => fault), ...(report?.diagnostics ?? [])];
+    return faults.some((fault) => fault?.unreachable === job.database) ? 'down' : 'done';
   }
 
   /** Until every job has run, one of them may yet produce what looks abandoned. */
@@ -85,5 +76,3 @@ export class Scheduler {
       this.isOwn(latest) && !running.has(jobOf(latest)) && !runs.some((run) => run.has(latest.series));
   }
 }
-
-export const jobOf = (latest: Latest): string => parentsOf(latest).at(-1) ?? latest.series;

@@ -1,7 +1,7 @@
 import type { Alerter } from '../alerts/index.js';
 import { diagnosticLine } from '../report/diagnostics.js';
 import { type BufferedState, MAX_WAITING_RESULTS } from '../store/buffered.js';
-import type { StoredResult } from '../store/result.js';
+import { NO_VALUE, type StoredResult } from '../store/result.js';
 import type { Log } from './log.js';
 
 /** A lock is part of sharing a store, until it has lasted this long. */
@@ -38,8 +38,7 @@ export class StoreHealth {
     if (message || told) this.log(message ?? 'Results are stored again.');
     const result: StoredResult = {
       ...{ series: 'store', kind: 'check', name: 'The history store', database: path, message },
-      ...{ status: message ? 'error' : 'pass', unit: null, value: null, exactValue: null, ratio: null },
-      details: { tier: 'realtime' },
+      ...{ ...NO_VALUE, status: message ? 'error' : 'pass', details: { tier: 'realtime' } },
     };
     const lines = await this.state.update((state) =>
       this.alerter.decide(state, Date.now(), { results: [result], causes: [], gone: [] }),

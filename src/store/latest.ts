@@ -1,7 +1,7 @@
 // The one answer to "what is the state now", for the live page, the report and the alerts.
 // Results count in the order in which they arrive: a clock can be wrong.
 import { type Latest, type NewRun, type State, withChanges } from './index.js';
-import { parentsOf, type StoredResult } from './result.js';
+import { NO_VALUE, parentsOf, type StoredResult } from './result.js';
 
 /** Results that arrive together. */
 export interface Batch extends NewRun, Pick<Latest, 'watcher' | 'scope'> {
@@ -37,8 +37,7 @@ function asError(latest: StoredResult, message: string | null, unreachable?: str
   const kept = Object.entries(details).filter(([key]) => ['owner', 'tier', 'slaMinutes'].includes(key));
   const expectations = background?.expectations?.map((expectation) => ({ ...expectation, met: null }));
   return {
-    ...{ series, kind, name, database, unit, thresholds, message },
-    ...{ status: 'error', value: null, exactValue: null, ratio: null },
+    ...{ ...NO_VALUE, series, kind, name, database, unit, thresholds, message, status: 'error' },
     details: Object.fromEntries(kept),
     background: { ...background, verdict: undefined, expectations, unreachable },
   };

@@ -48,3 +48,9 @@ export interface StoredResult {
 }
 
 export const parentsOf = ({ background }: StoredResult): readonly string[] => background?.parents ?? [];
+
+/** The id of the command or the scheduler's job that measured it. */
+export const jobOf = (result: StoredResult): string => parentsOf(result).at(-1) ?? result.series;
+
+/** The figures of a result that has none. */
+export const NO_VALUE = { unit: null, value: null, exactValue: null, ratio: null, details: {} };

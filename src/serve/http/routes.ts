@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { historyOf, livePage, trendSummariesOf } from '../../dashboard/index.js';
 import type { Store } from '../../store/index.js';
-import type { Monitor } from '../monitor.js';
+import type { Monitor, Status } from '../monitor.js';
 import { metricsOf } from './prometheus.js';
 
 export interface Answer {
@@ -30,10 +30,7 @@ const json = (value: unknown) =>
   value === undefined ? plain(404, 'Nothing has this id.') : ok('application/json', JSON.stringify(value));
 
 /** A status that has not changed is not sent again. */
-function statusOf(
-  { tag, overview }: Awaited<ReturnType<Monitor['status']>>,
-  request: IncomingHttpHeaders,
-): Answer {
+function statusOf({ tag, overview }: Status, request: IncomingHttpHeaders): Answer {
   const headers = { ETag: `W/"${tag}"`, 'X-Generated-At': overview.generatedAt };
   return request['if-none-match'] === headers.ETag
     ? { status: 304, body: '', headers }

@@ -1,6 +1,6 @@
 // The state as rows. The JSON of a row of _current is a result's background, which older releases read too,
 // with the rest of the result under `result`. Their own rows lack that key.
-import { changesOf, type Latest, type OutboxRow, type Silence, type State } from '../index.js';
+import { changesOf, type Latest, type OutboxRow, type State } from '../index.js';
 import type { Sqlite } from './database.js';
 import { unpackDetails } from './details.js';
 import { STATUSES } from './schema.js';
@@ -8,24 +8,22 @@ import { databaseFromHere, rowOf, upsertSeries } from './series.js';
 
 export function readState(sqlite: Sqlite): State {
   const alerts = sqlite.selectTexts<[string, string]>(['key', 'json'], 'FROM _alerts');
-  const outbox = sqlite
-    .select<[string, number, number, string]>(
-      ['target', 'due', 'attempts', 'json'],
-      'FROM _outbox ORDER BY id',
-    )
-    .map(
-      ([target, due, attempts, json]): OutboxRow => ({ target, due, attempts, content: JSON.parse(json) }),
-    );
+  const outbox = sqlite.select<[string, number, number, string]>(
+    ['target', 'due', 'attempts', 'json'],
+    'FROM _outbox ORDER BY id',
+  );
+  const messages = outbox.map(
+    ([target, due, attempts, json]): OutboxRow => ({ target, due, attempts, content: JSON.parse(json) }),
+  );
+  const silences = sqlite.selectTexts<[string, Text, number, number]>(
+    ['pattern', 'reason', 'since', 'until'],
+    'FROM _silences',
+  );
   return {
     latest: new Map(readLatest(sqlite)),
     alerts: new Map(alerts.map(([key, json]) => [key, JSON.parse(json)])),
-    outbox: new Map(outbox.map((row) => [row.content.message.id, row])),
-    silences: sqlite
-      .selectTexts<[string, string | null, number, number]>(
-        ['pattern', 'reason', 'since', 'until'],
-        'FROM _silences',
-      )
-      .map(([pattern, reason, since, until]): Silence => ({ pattern, reason, since, until })),
+    outbox: new Map(messages.map((row) => [row.content.message.id, row])),
+    silences: silences.map(([pattern, reason, since, until]) => ({ pattern, reason, since, until })),
     newRuns: [],
   };
 }
@@ -53,24 +51,10 @@ type ResultCells = [number, number, Figure, Text, Figure, Text, Text, Text, Text
 
 /** The latest result of an older row is the last in its history. */
 function fromHistory(sqlite: Sqlite, row: number): Latest | undefined {
+  const described = ['s.key', 's.kind', 's.name', 's.unit', 'c.since', 'c.watcher'];
+  const graded = ['run.at', 'r.status', 'r.value', 'r.exact', 'r.ratio', 'r.message'];
   const found = sqlite.row<[...SeriesCells, ...ResultCells]>(
-    [
-      's.key',
-      's.kind',
-      's.name',
-      's.unit',
-      'c.since',
-      'c.watcher',
-      'run.at',
-      'r.status',
-      'r.value',
-      'r.exact',
-      'r.ratio',
-      'r.message',
-      'limits.text',
-      'template.text',
-      'r.figures',
-    ],
+    [...described, ...graded, 'limits.text', 'template.text', 'r.figures'],
     `FROM _series s
      CROSS JOIN _results r ON r.series = s.id AND r.hour = (SELECT max(hour) FROM _hours WHERE series = s.id)
      CROSS JOIN _runs run ON run.id = r.run
