@@ -11,7 +11,7 @@ import { diagnosticLine } from '../report/diagnostics.js';
 import type { BufferedState } from '../store/buffered.js';
 import type { Latest, State, Store } from '../store/index.js';
 import { type Batch, type Change, ownResults, record, retire } from '../store/latest.js';
-import { jobOf, NO_VALUE, type StoredResult } from '../store/result.js';
+import { NO_VALUE, parentsOf, type StoredResult } from '../store/result.js';
 import { toStored } from './stored.js';
 
 /** Results that come within this time of the first are told in one message. */
@@ -96,14 +96,9 @@ export class Recorder {
     if (measured.results.length === 0 && !failure && !watcher) return measured;
     const last = batchOf(waiting.flat(), measured.report.measuredAt);
     // With nobody to tell, a failure is worth keeping only for the results that it makes out of date.
-    if (
-      failure &&
-      !alerter &&
-      !ownResults(await this.state.state())
-        .map(jobOf)
-        .includes(failure.series)
-    )
-      return measured;
+    const isAffected = (one: Latest) =>
+      one.database === failure?.background?.unreachable || parentsOf(one).includes(failure?.series ?? '');
+    if (failure && !alerter && !ownResults(await this.state.state()).some(isAffected)) return measured;
     await this.change(last.at, (state) => {
       const change = add(state, failure ? { ...last, results: [failure] } : last);
       const test = isGone?.(produced, measured) ?? (() => false);
@@ -133,13 +128,18 @@ export class Recorder {
 }
 
 /** The result of a job that measured nothing because of a fault. A command that was refused has not failed. */
-function failureOf(job: JobIdentity, { diagnostics }: Report, watcher?: string): StoredResult | undefined {
+function failureOf(
+  job: JobIdentity,
+  { diagnostics, connections }: Report,
+  watcher?: string,
+): StoredResult | undefined {
   const { series, kind, name } = job;
   const faults = diagnostics.filter((found) => isError(found) && (watcher || isRuntimeFault(found)));
   if (!faults[0]) return undefined;
   const { unreachable, message } = faults[0];
+  const database = job.database ?? unreachable ?? Object.values(connections)[0] ?? '';
   return {
-    ...{ ...NO_VALUE, series, kind, name, status: 'error', database: job.database ?? unreachable ?? '' },
+    ...{ ...NO_VALUE, series, kind, name, status: 'error', database },
     message: hidePasswords(watcher ? faults.map(diagnosticLine).join(' ') : message),
     background: { unreachable },
   };

@@ -9,7 +9,9 @@ import { fault } from '../core/diagnostic.js';
 import type { Result } from '../measure/results.js';
 import type { Measured, RunOptions, Suite } from '../measure/suite.js';
 import type { StoredResult } from '../store/result.js';
+import type { DbtFlags } from './dbt-flags.js';
 import { DEFAULT_STORE, type Flags } from './flags.js';
+import type { PipelineFlags } from './pipeline-flags.js';
 import { withWorkspace } from './session.js';
 import { printError } from './streams.js';
 
@@ -37,12 +39,12 @@ export function scopeOf(
 
 /** Refuses an `--alert` that could not work, before anything runs. `paths` tell apart the runs of one command. */
 export function storageOf(
-  flags: Flags,
+  flags: PipelineFlags & DbtFlags,
   settings: LoadedSettings,
   kind: StoredResult['kind'],
   paths: readonly string[] = [],
 ): Storage | undefined {
-  const { alert, store, db, config, select } = flags;
+  const { alert, store, db, config, select, execute, metadataTable, target, exclude, selector } = flags;
   if (alert && !store)
     throw fault('usage', '--alert needs --store FILE, to remember who has been told.', {
       hint: 'Name a file that lasts from one run to the next.',
@@ -54,11 +56,20 @@ export function storageOf(
     });
   // A run as of another time is no history, unless a store was named.
   if (store === false || (store === undefined && settings.now !== undefined)) return undefined;
-  const series = `command:${digestOf([kind, paths, config, select, hidePasswords(db ?? process.env.DMF_DB ?? '')])}`;
+  // The later flags count only when given, so that the other commands keep their ids.
+  const more = [execute, metadataTable, target, exclude, selector];
+  const identity = [kind, paths, config, select, hidePasswords(db ?? process.env.DMF_DB ?? '')];
+  const series = `command:${digestOf(more.some(Boolean) ? [identity, more] : identity)}`;
+  const isFromConfig = kind === 'check' && paths.length === 0 && !execute;
   return {
     ...{ path: store ?? DEFAULT_STORE, isDefault: store === undefined, retain: settings.retain, alerts },
     job: { series, kind, name: [COMMANDS[kind], ...paths].join(' ') },
-    scope: scopeOf(paths, flags, targetOf(settings), process.env.PGOPTIONS),
+    scope: scopeOf(
+      isFromConfig ? settings.checks() : paths,
+      flags,
+      targetOf(settings),
+      process.env.PGOPTIONS,
+    ),
   };
 }
 

@@ -2,7 +2,7 @@ import type { Cell, Member } from '../core/report.js';
 import type { Latest, Store } from '../store/index.js';
 import { ownResults } from '../store/latest.js';
 
-/** The stored runs, as one run reads them. A store that cannot be read is an error of the checks that need it. */
+/** The stored runs, as one run reads them. One that cannot be read has no members, and is an error of the checks that look back. */
 export class History {
   /** The ids of the results to end when this run is stored. */
   readonly expired = new Set<string>();

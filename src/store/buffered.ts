@@ -1,6 +1,14 @@
 import pLimit from 'p-limit';
 import { DmfError } from '../core/diagnostic.js';
-import { changesOf, EMPTY_STATE, type NewRun, type State, type Store, withChanges } from './index.js';
+import {
+  changesOf,
+  EMPTY_STATE,
+  type Latest,
+  type NewRun,
+  type State,
+  type Store,
+  withChanges,
+} from './index.js';
 
 /** Beyond this many results in memory, the oldest runs are dropped. */
 export const MAX_WAITING_RESULTS = 100_000;
@@ -44,7 +52,12 @@ export class BufferedState implements Pick<Store, 'state' | 'update'> {
       const { stored, current } = this;
       if (!stored || !current) return;
       await this.write((state) => {
-        state.latest = withChanges(state.latest, changesOf(stored.latest, current.latest));
+        // Another process may have stored a newer result meanwhile.
+        const isNewest = ([key, own]: [string, Latest?]) => {
+          const { at = 0 } = state.latest.get(key) ?? {};
+          return at === stored.latest.get(key)?.at || at <= (own?.at ?? 0);
+        };
+        state.latest = withChanges(state.latest, changesOf(stored.latest, current.latest).filter(isNewest));
         state.alerts = withChanges(state.alerts, changesOf(stored.alerts, current.alerts));
         state.outbox = withChanges(state.outbox, changesOf(stored.outbox, current.outbox));
         state.newRuns = current.newRuns;

@@ -1,7 +1,7 @@
 // The one answer to "what is the state now", for the live page, the report and the alerts.
 // Results count in the order in which they arrive: a clock can be wrong.
 import { type Latest, type NewRun, type State, withChanges } from './index.js';
-import { NO_VALUE, parentsOf, type StoredResult } from './result.js';
+import { jobOf, NO_VALUE, parentsOf, type StoredResult } from './result.js';
 
 /** Results that arrive together. */
 export interface Batch extends NewRun, Pick<Latest, 'watcher' | 'scope'> {
@@ -51,8 +51,11 @@ export const ownResults = ({ latest }: State): Latest[] =>
 export function record(state: State, batch: Batch, now = Date.now()): Change {
   const { at, retain, scope, isAsOf } = batch;
   const known = ownResults(state);
-  const isCurrent = ({ series }: StoredResult) => {
+  const isCurrent = ({ series, thresholds }: StoredResult) => {
     const before = state.latest.get(series);
+    // To try out other expectations must not end what a server has found.
+    const isTrial = before?.watcher && !batch.watcher && thresholds !== before.thresholds;
+    if (isTrial && ['fail', 'warn'].includes(before.status)) return false;
     return !(isAsOf && before && at < before.at && before.at <= now);
   };
   const ids = new Set(batch.results.map(({ series }) => series));
@@ -67,8 +70,8 @@ export function record(state: State, batch: Batch, now = Date.now()): Change {
       .map((id) => errors.get(id))
       .find(Boolean);
     // Commands of two projects can have one id.
-    const isForeign =
-      error && parentsOf(error).length === 0 && !batch.watcher && (latest.scope ?? scope) !== scope;
+    const isCommand = error && parentsOf(error).length === 0 && !batch.watcher;
+    const isForeign = isCommand && !latest.watcher && (latest.scope ?? scope) !== scope;
     return error && !isForeign ? { error, result: asError(latest, error.message, unreachableOf(error)) } : [];
   });
   const causes = new Set(dependants.map(({ error }) => error));
@@ -80,7 +83,7 @@ export function record(state: State, batch: Batch, now = Date.now()): Change {
 
   const results = stored.filter(isCurrent);
   const [tasks, parents] = [new Set(batch.tasks), new Set(results.flatMap(parentsOf))];
-  const present = new Set(results.map(({ series }) => series));
+  const present = new Set(stored.map(({ series }) => series));
   const superseded = known.filter(
     (latest) =>
       !present.has(latest.series) &&
@@ -114,14 +117,12 @@ function following(
       ? before.beforeError
       : before && { status: before.status, since: before.since };
   const start = [before, interrupted].find((earlier) => earlier?.status === result.status);
-  return {
-    ...result,
-    at,
-    since: start ? start.since && Math.min(start.since, at) : at,
-    beforeError: result.status === 'error' ? interrupted : undefined,
-    // A single run of what a server watches leaves it the server's.
-    ...(before?.watcher && !watcher ? { watcher: before.watcher, scope: before.scope } : { watcher, scope }),
-  };
+  const since = start ? start.since && Math.min(start.since, at) : at;
+  const latest = { ...result, at, since, beforeError: result.status === 'error' ? interrupted : undefined };
+  if (watcher || !before?.watcher) return { ...latest, watcher, scope };
+  // A single run of what a server watches leaves it the server's.
+  const background = { ...result.background, parents: [...parentsOf(result), jobOf(before)] };
+  return { ...latest, background, watcher: before.watcher, scope: before.scope };
 }
 
 /** Ends the latest results that pass a test, and keeps their history. */
@@ -172,9 +173,8 @@ function markOutages(
     const { series, database, outage, background: { login } = {} } = latest;
     if (outage !== undefined)
       return up.has(database) || !down.has(database) ? { ...latest, outage: undefined } : [];
-    const error = found.find(
-      (one) => unreachableOf(one) === database && (login ?? one.background?.login) === one.background?.login,
-    );
+    const isSameLogin = ({ background }: StoredResult) => !login || (background?.login ?? login) === login;
+    const error = found.find((one) => unreachableOf(one) === database && isSameLogin(one));
     const isTold =
       error &&
       (latest.watcher === watcher || (scope !== undefined && latest.scope === scope)) &&

@@ -103,7 +103,16 @@ const EXAMPLES = {
   ],
   'docs/alerts.md': [alerts, commands(), elsewhere('test/alerts/messages.test.ts')],
   'docs/api.md': [elsewhere('test/cli/api.test.ts'), elsewhere('test/cli/api.test.ts')],
-  'docs/architecture.md': [elsewhere('.ci/run', 'scripts/servers start')],
+  'docs/architecture.md': [
+    async (text) => {
+      const table = "CREATE TABLE orders AS SELECT 'a@example.com' AS email;";
+      const world = worldOn(url, { 'checks.sql': `${table}\n${text}` });
+      expect(await succeeds(world, 'dmf run checks.sql --db :memory: --store history.db')).toContain(
+        'OK: 1 passed',
+      );
+    },
+    elsewhere('.ci/run', 'scripts/servers start'),
+  ],
   'docs/authoring.md': [commands(), commands()],
   'docs/benchmark.md': [
     async (text) => {

@@ -1,5 +1,6 @@
 // What we have promised, a fact a line in the files of `interface`.
 // `npm test -- test/package -u` adds the facts that are new. It never takes one away.
+
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -8,6 +9,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import configSchema from '../../schemas/dmf.schema.json' with { type: 'json' };
 import { COMMANDS } from '../../src/cli/commands.js';
 import { FLAGS } from '../../src/cli/flags.js';
+import { record } from '../../src/store/latest.js';
 import { adding, dmf } from '../cli/dmf.js';
 import { serve } from '../serve/serve.js';
 import { HOUR, lag, query, storeAt } from '../store/support.js';
@@ -92,9 +94,9 @@ const CHECKS = [
 
 /** So that the trend has a finding. */
 const recordStep = (store) =>
-  store.within('write', () => {
+  store.update((state) => {
     for (let age = 21 * 24; age >= 0; age--)
-      store.record(new Date(Date.parse(NOW) - age * HOUR), [lag('deployed', age > 72 ? 10 : 30)]);
+      record(state, { at: Date.parse(NOW) - age * HOUR, results: [lag('deployed', age > 72 ? 10 : 30)] });
   });
 
 test('the JSON of the commands, and the ids that key history and alerts', async () => {
@@ -105,7 +107,7 @@ test('the JSON of the commands, and the ids that key history and alerts', async 
     jsonOf(cwd, 'pipelines', ...store),
     jsonOf(cwd, 'source', 'freshness', '--project-dir', 'dbt', ...store),
   ]);
-  recordStep(storeAt(join(cwd, 'history.db')));
+  await recordStep(storeAt(join(cwd, 'history.db')));
   const trend = await jsonOf(cwd, 'trend', ...store);
   const artifact = JSON.parse(readFileSync(join(cwd, 'dbt/target/sources.json'), 'utf8'));
   await pin(

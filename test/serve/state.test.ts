@@ -214,6 +214,78 @@ test('health is told without asking the store', async () => {
   expect([monitor.faults(), ...asked.map(({ mock }) => mock.calls)]).toEqual([[], [], []]);
 });
 
+test('to try another expectation by hand does not end what a server has found', async () => {
+  const check = (limit) =>
+    add("'a.csv'", `ROW_COUNT ON () WITHIN GROUP (id) EXPECTATION small (VALUE <= ${limit})`);
+  const folder = folderWith({ 'checks.sql': check(0), 'a.csv': ONE_ROW });
+  const failing = { [`${ROWS} [id = 1]`]: 'fail' };
+  const served = await serve(folder, ['checks.sql']);
+  await served.untilStatuses(failing);
+  expect((await dmf(['run', '-e', check(9)], { cwd: folder })).code).toBe(0);
+  expect([(await served.status()).summary.fail, await reported(folder)]).toEqual([1, failing]);
+});
+
+const metadataOf = (name) =>
+  `pipeline_name,last_run_timestamp,last_successful_timestamp,rows_processed_last_run,status_last_run,sla_minutes,owner_team
+${name},2020-01-01 00:00:00,2020-01-01 00:00:00,1,success,5,ops\n`;
+
+test("pipelines that were also run by hand are still the server's, when their table goes", async () => {
+  const folder = folderWith({
+    'dmf.yml': 'pipelines: { table: a.csv, every: 4 seconds }',
+    'a.csv': metadataOf('late'),
+  });
+  const served = await serve(folder);
+  await served.untilStatuses({ late: 'fail' });
+  await dmf(['pipelines'], { cwd: folder });
+  renameSync(join(folder, 'a.csv'), join(folder, 'aside'));
+  await served.ticks(1);
+  expect(await reported(folder)).toEqual({ late: 'error' });
+});
+
+test('a sound metadata table does not end the alert of a broken one', async () => {
+  const webhook = await httpReceiver();
+  const folder = folderWith({ 'dmf.yml': paging(webhook), 'a.csv': metadataOf('late') });
+  for (const table of ['b.csv', 'a.csv'])
+    await dmf(['pipelines', '--metadata-table', table, '--store', STORE, '--alert'], { cwd: folder });
+  expect(told(webhook)).toEqual(['opened dmf pipelines', 'opened late']);
+});
+
+describe('one command line that the environment points at other checks', () => {
+  const files = {
+    'dmf.yml': `checks: ["\${SUITE}"]`,
+    'a.sql': add("'a.csv'", atMostRows(0)),
+    'b.sql': add("'b.csv'", atMostRows(1)),
+    'a.csv': ONE_ROW,
+    'b.csv': ONE_ROW,
+  };
+  const both = { [ROWS]: 'fail', 'b.csv ROW_COUNT()': 'pass' };
+
+  test('ends none of them by dmf run', async () => {
+    const folder = folderWith(files);
+    for (const SUITE of ['a.sql', 'b.sql']) await dmf(['run'], { cwd: folder, env: { SUITE } });
+    expect(await reported(folder)).toEqual(both);
+  });
+
+  test('ends none of them by dmf serve', async () => {
+    const folder = folderWith(files);
+    for (const SUITE of ['a.sql', 'b.sql']) {
+      const served = await serve(folder, ['--port', String(await closedPort())], { SUITE });
+      await served.until(({ jobs }) => jobs[0].runs > 0);
+    }
+    expect(await reported(folder)).toEqual(both);
+  });
+
+  test.skipIf(process.platform === 'win32')('ends none of them through a pipe', async () => {
+    const cwd = folderWith({ ...files, 'dmf.yml': '{}' });
+    const script = 'for name in a b; do cat $name.sql | "$0" "$1" run /dev/stdin; done';
+    await once(
+      spawn('/bin/sh', ['-c', script, process.execPath, DMF], { cwd, env: environment(), stdio: 'ignore' }),
+      'close',
+    );
+    expect(await reported(cwd)).toEqual(both);
+  });
+});
+
 describe.skipIf(!POSTGRES)('on PostgreSQL', () => {
   test.each(['serve', 'run'])(
     'dmf %s alerts on one check while another of its job still waits',
@@ -241,8 +313,11 @@ describe.skipIf(!POSTGRES)('on PostgreSQL', () => {
     },
   );
 
-  test('pipelines that cannot be reached are errors in the report', async () => {
-    const url = await freshDatabase('state_pipelines');
+  test.each([
+    ['the same', [], {}],
+    ['another', ['--select', '*'], { 'dmf pipelines': 'error' }],
+  ])('pipelines that %s command cannot reach are errors in the report', async (name, first, own) => {
+    const url = await freshDatabase(`state_pipelines_${name.length}`);
     await ask(
       url,
       `CREATE TABLE pipeline_metadata AS SELECT name AS pipeline_name, now() AS last_run_timestamp,
@@ -250,12 +325,13 @@ describe.skipIf(!POSTGRES)('on PostgreSQL', () => {
       'payments' AS owner_team FROM (VALUES ('orders'), ('ledger')) AS p (name)`,
     );
     const [proxy, folder] = [await proxyTo(url), folderWith()];
-    const run = () => dmf(['pipelines', '--db', changed(url, { port: proxy.port })], { cwd: folder });
-    await run();
+    const run = (...args) =>
+      dmf(['pipelines', '--db', changed(url, { port: proxy.port }), ...args], { cwd: folder });
+    await run(...first);
     expect(await reported(folder)).toEqual({ orders: 'pass', ledger: 'pass' });
     proxy.stop();
     await run();
-    expect(await reported(folder)).toEqual({ orders: 'error', ledger: 'error' });
+    expect(await reported(folder)).toEqual({ orders: 'error', ledger: 'error', ...own });
   });
 
   test('an hourly check is not shown as OK while its database is known to be down', async () => {

@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { option } from '../../config/load.js';
 import { STDIN } from '../../config/sources.js';
 import { ROWS } from '../../config/values.js';
@@ -7,6 +8,9 @@ import type { Action } from '../commands.js';
 import { writeReport } from '../deliver.js';
 import { settingsFrom, sourcesFrom } from '../inputs.js';
 import { runCommand, storageOf } from '../storage.js';
+
+const isPipe = (path: string) =>
+  path === STDIN || /^\/(dev|proc)\//.test(path) || statSync(path, { throwIfNoEntry: false })?.isFIFO();
 
 export const action: Action = (paths, flags) =>
   writeReport(flags, async () => {
@@ -18,6 +22,6 @@ export const action: Action = (paths, flags) =>
       load: (run, ...rest) => new Session(run.workspace).suite(sources).load(run, ...rest),
     };
     // Piped text may be anything, so what it lacks has not been removed.
-    const kept = storage && paths.includes(STDIN) ? { ...storage, scope: undefined } : storage;
+    const kept = storage && paths.some(isPipe) ? { ...storage, scope: undefined } : storage;
     return { report: (await runCommand(settings, suite, kept, asked)).report, sources };
   });

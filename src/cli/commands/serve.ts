@@ -47,10 +47,9 @@ export const action = (paths: readonly string[], flags: ServeFlags): Promise<num
     const scratch =
       flags.demo || flags.store === false ? mkdtempSync(join(tmpdir(), 'dmf-serve-')) : undefined;
     const store = storeAt(scratch ? join(scratch, 'history.db') : path, { isLongLived: true });
-    const scope = scopeOf(paths, flags, 'serve', flags.metadataTable);
     const watcher = `${address.host}:${address.port}`;
     try {
-      return await serve(server, { store, watcher, scope, log, isDemo: flags.demo }, paths, flags, signal);
+      return await serve(server, { store, watcher, log, isDemo: flags.demo }, paths, flags, signal);
     } finally {
       await server.close();
       await store.close();
@@ -81,7 +80,12 @@ async function serve(
       error instanceof DmfError && error.code === 'timeout' ? undefined : Promise.reject(error),
     );
   log(`Watching ${summaryOf(plan)}`);
-  const monitor = new Monitor(plan, options);
+  // The environment may point one command line at other databases and files. The ids of the jobs name the databases.
+  const watched = [plan.jobs.map(({ series }) => series), files.sources.map(({ file }) => file)];
+  const monitor = new Monitor(plan, {
+    ...options,
+    scope: scopeOf(paths, flags, watched, flags.metadataTable),
+  });
   server.open(routesOf(monitor, store));
   await print(`The dashboard is at ${server.url}\n`);
   await followEdits(monitor, files, loaded, log, signal);

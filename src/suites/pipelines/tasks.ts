@@ -79,6 +79,8 @@ export function taskOf(
       pipeline,
       check: {
         ...check,
+        // Without an SLA, that there must be data is nobody's expectation.
+        expectations: sla ? check.expectations : [],
         message: sentencesOf(pipeline).join(' ') || null,
         details: { ...(owner && { owner }), ...(tier && { tier }) },
       },
