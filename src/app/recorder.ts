@@ -18,7 +18,7 @@ import { toStored } from './stored.js';
 const GATHER_MS = 1000;
 
 /** One transaction takes about this many results, so that other work gets its turn. */
-const MAX_AT_ONCE = 2000;
+const MAX_AT_ONCE = 1000;
 
 /** A command or a scheduler's job, as the result that tells of it when it fails as a whole. */
 export type JobIdentity = Pick<StoredResult, 'series' | 'kind' | 'name'> & { readonly database?: string };

@@ -1,5 +1,8 @@
 // The one path from a task to its results: bind, probe, grade, complete.
+
 import { hash } from 'node:crypto';
+import { setImmediate } from 'node:timers/promises';
+import pLimit from 'p-limit';
 import type { Run } from '../connections/run.js';
 import type { Tables } from '../connections/tables.js';
 import { type Diagnostic, diagnosticsOf, notice } from '../core/diagnostic.js';
@@ -29,6 +32,8 @@ export interface MeasureOptions {
 
 type Graded = Pick<Result, 'check' | 'fault' | 'member'>;
 
+const MANY_GROUPS = 200;
+
 const rowsKey = (rows: Rows) => keyOf([rows.connection, rows.from, rows.where]);
 
 /** The results come in the order of the tasks. A fault fails only the task that meets it. */
@@ -52,6 +57,7 @@ export async function measureTasks<Own extends Result>(
   }
   const mayBeEmpty = (rows: Rows) => judgedRows.has(rowsKey(rows));
   const shared = new Prober(run);
+  const inTurn = pLimit(1);
 
   function failure(task: Task, error: unknown, group?: Group): Graded {
     const faults = diagnosticsOf(error, task.place);
@@ -68,6 +74,8 @@ export async function measureTasks<Own extends Result>(
       );
     if (!task.grouping || !rows) return [await gradeGroup()];
     const groups = await groupsOf(prober, measurement, task.grouping.limit ?? MAX_GROUPS);
+    // Thousands of groups take a second to grade, and a server must answer meanwhile.
+    if (groups.length > MANY_GROUPS) await inTurn(() => setImmediate());
     if (groups.length > 0) return Promise.all(groups.map(gradeGroup));
     return [
       {
