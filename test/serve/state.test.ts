@@ -276,13 +276,18 @@ describe('one command line that the environment points at other checks', () => {
   });
 
   test.skipIf(process.platform === 'win32')('ends none of them through a pipe', async () => {
-    const cwd = folderWith({ ...files, 'dmf.yml': '{}' });
-    const script = 'for name in a b; do cat $name.sql | "$0" "$1" run /dev/stdin; done';
+    const cwd = folderWith({
+      'a.sql': add('a', atMostRows(0)),
+      'b.sql': add('b', atMostRows(1)),
+      'a.csv': ONE_ROW,
+    });
+    const script =
+      'for name in a b; do cat $name.sql | "$0" "$1" run /dev/stdin --table a=a.csv --table b=a.csv; done';
     await once(
       spawn('/bin/sh', ['-c', script, process.execPath, DMF], { cwd, env: environment(), stdio: 'ignore' }),
       'close',
     );
-    expect(await reported(cwd)).toEqual(both);
+    expect(await reported(cwd)).toEqual({ 'a ROW_COUNT()': 'fail', 'b ROW_COUNT()': 'pass' });
   });
 });
 
