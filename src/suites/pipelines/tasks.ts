@@ -43,8 +43,8 @@ export function taskOf(
   const { sla, criticalLag } = diagnosis;
   const { file, span = { start: START, end: START } } = settings?.place ?? {};
 
-  function read(found: Partial<Facts>): Reading {
-    diagnosis = diagnose({ ...diagnosis, ...found }, all);
+  function read(found?: Partial<Facts>): Reading {
+    if (found) diagnosis = diagnose({ ...diagnosis, ...found }, all);
     return {
       value: diagnosis.lags.graded,
       warning: diagnosis.findings.find((kind) => WARNINGS.includes(kind)),
@@ -55,7 +55,7 @@ export function taskOf(
     if (missing && !settings) return undefined;
     if (!settings?.table)
       return {
-        measurement: { probes: {}, finish: () => read({}) },
+        measurement: { probes: {}, finish: () => read() },
         restrictedTables: listed.restrictedTables,
       };
     const table = await tables.require(tableNamed(settings.table), siteOf(settings.table));
