@@ -1,11 +1,11 @@
-import { createHash } from 'node:crypto';
 import type { Target } from '../config/alerts.js';
+import { digestOf } from '../config/digest.js';
 
 /** A target without its secrets. One address in two lists has one id, and so gets no alert twice. */
 export type StoredTarget = Pick<Target, 'service' | 'level' | 'label' | 'owner'> & { readonly id: string };
 
 export function idOf({ level: _, label: __, owner: ___, ...address }: Target): string {
-  return createHash('sha256').update(JSON.stringify(address)).digest('hex').slice(0, 16);
+  return digestOf(address, 16);
 }
 
 export function storedTargetOf(target: Target): StoredTarget {

@@ -1,7 +1,7 @@
 // What a command's flags say of storing a run and alerting on it.
 
-import { hash } from 'node:crypto';
 import { runSuite, type Storage } from '../app/index.js';
+import { digestOf } from '../config/digest.js';
 import type { LoadedSettings } from '../config/load.js';
 import { hidePasswords } from '../config/passwords.js';
 import type { Workspace } from '../connections/workspace.js';
@@ -16,8 +16,6 @@ import { withWorkspace } from './session.js';
 import { printError } from './streams.js';
 
 const COMMANDS = { check: 'dmf run', source: 'dmf source freshness', pipeline: 'dmf pipelines' };
-
-const digestOf = (value: unknown) => hash('sha256', JSON.stringify(value)).slice(0, 12);
 
 /** Equal for command lines that check the same things. `more` is whatever else decides that. */
 export function scopeOf(

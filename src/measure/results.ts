@@ -1,4 +1,4 @@
-import { hash } from 'node:crypto';
+import { digestOf } from '../config/digest.js';
 import type { Diagnostic } from '../core/diagnostic.js';
 import type { CheckResult, Member } from '../core/report.js';
 import type { Verdict } from './grade.js';
@@ -35,8 +35,7 @@ export function idOf(
   const cells = group?.map((cell, index) =>
     groupTypes?.[index]?.isSingle && typeof cell === 'number' ? Math.fround(cell) : cell,
   );
-  const identity = JSON.stringify([connection.target.description, key, cells]);
-  return hash('sha256', identity).slice(0, 12);
+  return digestOf([connection.target.description, key, cells]);
 }
 
 /** By name, since an object puts keys such as "2025" first. */

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { digestOf } from '../../config/digest.js';
 import type { LoadedSettings } from '../../config/load.js';
 import { readSource, STDIN } from '../../config/sources.js';
 import { fault, messageOf } from '../../core/diagnostic.js';
@@ -7,8 +7,6 @@ import { type Plan, planOf } from '../../serve/plan.js';
 import type { Files } from '../../serve/reload.js';
 import { anySourcesFrom, configFileOf, settingsFrom } from '../inputs.js';
 import { type PipelineFlags, withPipelineFlags } from '../pipeline-flags.js';
-
-const digest = (value: unknown) => createHash('sha256').update(JSON.stringify(value)).digest('hex');
 
 /** The config and the checks that the command line names, as they stand on disk. */
 export class ServedFiles implements Files {
@@ -25,7 +23,7 @@ export class ServedFiles implements Files {
   }
 
   fingerprint(): Promise<string> {
-    return this.read().then(() => digest([this.config?.text, this.sources]), messageOf);
+    return this.read().then(() => digestOf([this.config?.text, this.sources], 64), messageOf);
   }
 
   async plan(): Promise<Plan> {
