@@ -7,6 +7,7 @@ import type { Run } from '../connections/run.js';
 import type { Tables } from '../connections/tables.js';
 import { type Diagnostic, diagnosticsOf, notice } from '../core/diagnostic.js';
 import type { CheckResult, Member } from '../core/report.js';
+import type { Reading } from '../metrics/metric.js';
 import { MAX_GROUPS, type Rows } from '../sql/probe.js';
 import { keyOf } from '../sql/walk.js';
 import { withAnomalies } from './anomalies.js';
@@ -48,12 +49,12 @@ export async function measureTasks<Own extends Result>(
   // The tasks of a connection are all bound before any is measured, so that the planner sees every probe.
   const bindings = tasks.map((task) => ({ task, binding: task.bind(tables) }));
   const judgedRows = new Set<string>();
-  const bound = new Map<unknown, Promise<unknown>>();
+  const allBound = new Map<unknown, Promise<unknown>>();
   for (const { task, binding } of bindings) {
     const noted = binding.then(
       (found) => task.judgesEmptiness && found?.rows && judgedRows.add(rowsKey(found.rows)),
     );
-    bound.set(task.connection, Promise.allSettled([bound.get(task.connection), noted]));
+    allBound.set(task.connection, Promise.allSettled([allBound.get(task.connection), noted]));
   }
   const mayBeEmpty = (rows: Rows) => judgedRows.has(rowsKey(rows));
   const shared = new Prober(run);
@@ -67,9 +68,12 @@ export async function measureTasks<Own extends Result>(
 
   async function measure(task: Task, bound: BoundTask, prober: Asker): Promise<Graded[]> {
     const { measurement, rows } = bound;
+    const gradeReading = (reading: Reading, group?: Group) => ({
+      check: checkOf(task, grade(task, bound, reading, mayBeEmpty), group),
+    });
     const gradeGroup = (group?: Group) =>
       readGroup(prober, measurement, group).then(
-        (reading) => ({ check: checkOf(task, grade(task, bound, reading, mayBeEmpty), group) }),
+        (reading) => gradeReading(reading, group),
         (error) => failure(task, error, group),
       );
     if (!task.grouping || !rows) return [await gradeGroup()];
@@ -77,14 +81,7 @@ export async function measureTasks<Own extends Result>(
     // Thousands of groups take a second to grade, and a server must answer meanwhile.
     if (groups.length > MANY_GROUPS) await inTurn(() => setImmediate());
     if (groups.length > 0) return Promise.all(groups.map(gradeGroup));
-    return [
-      {
-        check: checkOf(
-          task,
-          grade(task, bound, { value: null, coverage: { emptyTables: [{ rows }] } }, mayBeEmpty),
-        ),
-      },
-    ];
+    return [gradeReading({ value: null, coverage: { emptyTables: [{ rows }] } })];
   }
 
   async function refine(task: Task, bound: BoundTask, graded: readonly CheckResult[]) {
@@ -154,12 +151,12 @@ export async function measureTasks<Own extends Result>(
   let done = 0;
   const results = await Promise.all(
     bindings.map(async ({ task, binding }) => {
-      await bound.get(task.connection);
+      await allBound.get(task.connection);
       const tracer = new Tracer(run, options.isUnpacked ? new Prober(run) : shared);
       const graded = await gradeTask(task, binding, tracer).catch((error) => [failure(task, error)]);
       const forStore = history && { sql: tracer.sql.join('\n') || undefined, login: loginOf(run, task) };
       const own = await Promise.all(
-        graded.map((one) => task.complete({ ...resultOf(task, one, run.measuredAt), ...forStore })),
+        resultsOf(task, graded, run.measuredAt).map((result) => task.complete({ ...result, ...forStore })),
       );
       options.onProgress?.(++done, tasks.length);
       options.onResults?.(own);
@@ -169,23 +166,26 @@ export async function measureTasks<Own extends Result>(
   return { results: results.flat(), diagnostics };
 }
 
-function resultOf(task: Task, { check, fault, member }: Graded, measuredAt: string): Result {
-  const group = groupOf(task, check);
-  const id = group ? idOf(task) : check.id;
-  const listed = group ? { family: id, key: group } : task.member;
-  const seen = listed && {
-    family: listed.family,
-    key: listed.key,
-    seenAt: measuredAt,
-    wasFailing: check.status === 'fail',
-  };
-  return {
-    ...{ check, fault, measuredAt },
-    database: task.connection.target.description,
-    task: id,
-    parents: [...(group ? [id] : []), ...(task.member ? [task.member.family] : [])],
-    member: member ?? task.member?.missing ?? seen,
-  };
+function resultsOf(task: Task, graded: readonly Graded[], measuredAt: string): Result[] {
+  const groupedId = task.grouping && idOf(task);
+  return graded.map(({ check, fault, member }) => {
+    const group = groupOf(task, check);
+    const id = groupedId ?? check.id;
+    const listed = group ? { family: id, key: group } : task.member;
+    const seen = listed && {
+      family: listed.family,
+      key: listed.key,
+      seenAt: measuredAt,
+      wasFailing: check.status === 'fail',
+    };
+    return {
+      ...{ check, fault, measuredAt },
+      database: task.connection.target.description,
+      task: id,
+      parents: [...(group ? [id] : []), ...(task.member ? [task.member.family] : [])],
+      member: member ?? task.member?.missing ?? seen,
+    };
+  });
 }
 
 function loginOf({ workspace }: Run, { connection: { name } }: Task): string {
