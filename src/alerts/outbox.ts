@@ -1,5 +1,7 @@
 // Queues, leases, retries and deletes the messages of the outbox. Each function is part of one transaction.
+
 import { hostname } from 'node:os';
+import { DAY_MS } from '../core/duration.js';
 import { type OutboxRow, type State, withChanges } from '../store/index.js';
 import type { Message } from './message.js';
 import type { DeliveryResult } from './services/service.js';
@@ -26,7 +28,7 @@ const LEASE_MS = 3 * TIMEOUT_MS;
 const LONGEST_BACKOFF_S = 300;
 const LONGEST_RETRY_AFTER_S = 3600;
 /** How long a message that cannot be sent is shown as a problem. */
-const KEPT_MS = 86_400_000;
+const KEPT_MS = DAY_MS;
 /** The `due` of a message that is kept only to be shown. */
 const NEVER = Number.MAX_SAFE_INTEGER;
 

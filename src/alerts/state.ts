@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Cron } from 'croner';
 import type { AlertSettings } from '../config/alerts.js';
+import { DAY_MS } from '../core/duration.js';
 import { glob } from '../core/glob.js';
 import { type State, silencesAt, withChanges } from '../store/index.js';
 import { parentsOf } from '../store/result.js';
@@ -62,7 +63,7 @@ export class AlertState {
     const isDue = next !== null && next.getTime() <= this.now;
     if (isDue) this.queueAlerts(this.incidents, 'digest');
     // A clock that was days ahead must not put the next digest off by as much.
-    if (isDue || last === undefined || last > this.now + 86_400_000) this.put([[LAST_DIGEST, this.now]]);
+    if (isDue || last === undefined || last > this.now + DAY_MS) this.put([[LAST_DIGEST, this.now]]);
   }
 
   private contextOf(changed: readonly Incident[], kind: MessageKind, at: number): DecisionContext {

@@ -1,10 +1,12 @@
 // One run of a suite, for every command, the REPL and the API: measured, stored and alerted on.
+
 import { incidentsIn } from '../alerts/incident.js';
 import type { DeliveryStatus } from '../alerts/index.js';
 import { endIncidents } from '../alerts/track.js';
 import type { AlertSettings } from '../config/alerts.js';
 import type { Workspace } from '../connections/workspace.js';
 import { isError, warning } from '../core/diagnostic.js';
+import { DAY_MS } from '../core/duration.js';
 import type { Result } from '../measure/results.js';
 import { type Measured, measureSuite, type RunOptions, type Suite } from '../measure/suite.js';
 import { BufferedState } from '../store/buffered.js';
@@ -35,7 +37,7 @@ const WAIT_MS = { alert: 5000, results: 25_000 };
 const DELIVERY_SECONDS = 15;
 
 /** Longer than any monthly schedule. */
-const ABANDONED_MS = 35 * 86_400_000;
+const ABANDONED_MS = 35 * DAY_MS;
 
 /** Faults come back in the report, and are not thrown. */
 export async function runSuite<Own extends Result>(

@@ -21,3 +21,6 @@ export function formatDuration(seconds: number): string {
   const shown = parts.slice(largest, largest + 2).filter(({ count }) => count > 0);
   return (seconds < 0 ? '-' : '') + shown.map(({ symbol, count }) => count + symbol).join(' ');
 }
+
+export const HOUR_MS = SECONDS_IN.hour * 1000;
+export const DAY_MS = SECONDS_IN.day * 1000;

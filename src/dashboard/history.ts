@@ -1,13 +1,12 @@
 import { setImmediate } from 'node:timers/promises';
+import { DAY_MS, HOUR_MS } from '../core/duration.js';
 import { type Trend, trendOf, type Window } from '../report/trend/model.js';
 import { toFourDigits, usualCause } from '../report/trend/words.js';
 import type { Latest, Point, Series, Store } from '../store/index.js';
 import { ownResults } from '../store/latest.js';
-import { HOUR_MS } from '../store/summary.js';
 import { LEARNING_DAYS } from '../trend/window.js';
 import type { FindingView, ItemHistory, TrendSummaries, TrendSummary } from './model.js';
 
-const DAY_MS = 24 * HOUR_MS;
 const LIVE_DAYS = 7;
 /** A week of results that are five minutes apart, and some to spare. */
 const MAX_LIVE_RESULTS = 2100;

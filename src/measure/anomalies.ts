@@ -1,11 +1,10 @@
-import { SECONDS_IN } from '../core/duration.js';
+import { DAY_MS, HOUR_MS } from '../core/duration.js';
 import type { CheckResult } from '../core/report.js';
 import { detect, type Hour, type Sensitivity } from '../trend/index.js';
 import { LEARNING_DAYS } from '../trend/window.js';
 import type { History } from './history.js';
 
-const HOUR = SECONDS_IN.hour * 1000;
-const LOOK_BACK = LEARNING_DAYS * 24 * HOUR;
+const LOOK_BACK = LEARNING_DAYS * DAY_MS;
 
 const rounded = (value: number) => Number(value.toPrecision(4));
 
@@ -36,7 +35,7 @@ export async function withAnomalies(
     );
   if (value === null) return judged(false, 'fail');
 
-  const hour = Math.floor(now.getTime() / HOUR) * HOUR;
+  const hour = Math.floor(now.getTime() / HOUR_MS) * HOUR_MS;
   const stored = await history.store.hours({ id, database }, hour - LOOK_BACK, hour - 1);
   const past = stored.flatMap(({ avg, max, p95, ...rest }) =>
     avg === null || max === null || p95 === null ? [] : { ...rest, avg, max, p95 },

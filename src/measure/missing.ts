@@ -1,11 +1,10 @@
 // A group, a table of a schema or a pipeline that stops being listed must not just vanish, as if it had healed.
-import { SECONDS_IN } from '../core/duration.js';
+import { DAY_MS } from '../core/duration.js';
 import type { Cell, Member } from '../core/report.js';
 import { keyOf } from '../sql/walk.js';
 import type { History } from './history.js';
 
 const KEPT_DAYS = 7;
-const DAY_MS = SECONDS_IN.day * 1000;
 
 /**
  * What a family had at its stored runs of the last days, and has no more. Older members are forgotten.

@@ -1,5 +1,3 @@
-export const HOUR_MS = 3_600_000;
-
 /** All null when there are no values. */
 export interface Summary {
   readonly avg: number | null;

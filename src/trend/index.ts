@@ -1,3 +1,4 @@
+import { HOUR_MS } from '../core/duration.js';
 import { isStep } from './change.js';
 import type { Fit } from './fit.js';
 import type { Finding } from './hours.js';
@@ -21,7 +22,6 @@ interface Average {
   readonly avg: number | null;
 }
 
-const HOUR_MS = 3_600_000;
 const MIN_POINTS = 7;
 const SHORTEST_SPAN = 6 * DAY;
 

@@ -1,6 +1,7 @@
+import { HOUR_MS } from '../../core/duration.js';
 import type { StoredHour } from '../../store/index.js';
 import type { StoredResult } from '../../store/result.js';
-import { HOUR_MS, type Summary, summarize } from '../../store/summary.js';
+import { type Summary, summarize } from '../../store/summary.js';
 import { detect, type Finding, type Hour } from '../../trend/index.js';
 import { LEARNING_DAYS } from '../../trend/window.js';
 

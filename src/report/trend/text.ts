@@ -1,5 +1,4 @@
-import { formatDuration, SECONDS_IN } from '../../core/duration.js';
-import { HOUR_MS } from '../../store/summary.js';
+import { formatDuration, HOUR_MS, SECONDS_IN } from '../../core/duration.js';
 import { align, paragraphs } from '../layout.js';
 import { printable } from '../printable.js';
 import { type Color, type Palette, paletteOf, type RenderOptions } from '../style.js';

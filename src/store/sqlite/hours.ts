@@ -1,7 +1,8 @@
 // Hourly summaries are rows of _hours, for the views, and are packed by the day in _days, for speed.
 // A day that is not packed is read from its rows. Arguments count hours and days since 1970.
+import { HOUR_MS } from '../../core/duration.js';
 import type { StoredHour } from '../index.js';
-import { HOUR_MS, type Summary, summarize } from '../summary.js';
+import { type Summary, summarize } from '../summary.js';
 import type { Sqlite } from './database.js';
 import { STATUSES } from './schema.js';
 

@@ -1,6 +1,6 @@
 // The history of single results: how a run is added, read and deleted.
+import { HOUR_MS } from '../../core/duration.js';
 import type { Extent, NewRun, Point } from '../index.js';
-import { HOUR_MS } from '../summary.js';
 import type { Sqlite } from './database.js';
 import { packDetails } from './details.js';
 import { deleteHoursBefore, OpenHour } from './hours.js';

@@ -1,4 +1,4 @@
-import { HOUR_MS } from '../summary.js';
+import { HOUR_MS } from '../../core/duration.js';
 
 /** "odmf", in the header of every store. */
 export const APPLICATION_ID = 0x6f646d66;
